@@ -1,0 +1,2 @@
+extends CombatManagerBase
+## The CombatManager autoload of a project that has none of its own.

@@ -1,0 +1,12 @@
+//! The weapon cone: its test, the choice of targets, swing timing and the weapon table.
+
+mod field;
+mod selection;
+mod shape;
+mod swing;
+pub mod weapons;
+
+pub use field::TargetField;
+pub use selection::{Body, ITEM_RADIUS, Sighting, Technique, bounce_targets, nearest_first};
+pub use shape::{AimedCone, Cone, Miss, yaw_towards};
+pub use swing::{Strike, Swing};

@@ -1,0 +1,300 @@
+//! One weapon: the keys of its row and the values that each may hold.
+
+use ron::Value;
+use thiserror::Error;
+
+use crate::cone::{Cone, Strike};
+
+/// The most steps, hits, targets or bounces that a row may ask for.
+pub const MAX_COUNT: usize = 1000;
+/// How much of a swing the damage window lasts where a row does not say.
+const DEFAULT_WINDOW: f64 = 0.15;
+
+/// Every key that a row may hold.
+pub const KEYS: [&str; 22] = [
+    "name",
+    "hit_h_dist",
+    "hit_v_dist",
+    "hit_h_angle_deg",
+    "hit_v_angle_deg",
+    "combo_steps",
+    "damaging_frac",
+    "damage_end_frac",
+    "hits_per_step",
+    "damage_mult",
+    "knockback",
+    "max_targets",
+    "max_targets_per_step",
+    "ranged",
+    "bounce_targets",
+    "bounce_radius",
+    "speed_mult",
+    "combo_window",
+    "turn_limit_deg",
+    "hitbox_size",
+    "hitbox_offset",
+    "extra",
+];
+
+/// The key that `key` is a near miss of, if any.
+pub fn likely_meant(key: &str) -> Option<&'static str> {
+    let key: String = key.chars().take(64).collect::<String>().to_lowercase();
+    let scored = KEYS.into_iter().map(|known| (strsim::osa_distance(&key, known), known));
+    scored.filter(|(edits, known)| *edits <= (known.len() / 7).min(2)).min().map(|(_, known)| known)
+}
+
+#[derive(Clone, Debug, Error, PartialEq)]
+pub enum Problem {
+    #[error("is not a weapon key; did you mean `{0}`?")]
+    Misspelt(&'static str),
+    #[error("is not a weapon key; a game's own keys go under `extra`")]
+    Unknown,
+    #[error("is given twice")]
+    Repeated,
+    #[error("is required")]
+    Missing,
+    #[error("must be {0}")]
+    Expected(&'static str),
+    #[error("must be {0}, not {1}")]
+    OutOfRange(&'static str, f64),
+    #[error("has {found} values, but combo_steps is {steps}")]
+    Length { found: usize, steps: usize },
+    #[error("closes at {close}, before damaging_frac opens at {open}")]
+    ClosesEarly { open: f64, close: f64 },
+    #[error("holds `{0}`, which is a weapon key; move it out or rename it")]
+    Shadows(String),
+}
+
+#[derive(Clone, Debug, Error, PartialEq)]
+#[error("key `{key}` {problem}")]
+pub struct RowError {
+    pub key: String,
+    pub problem: Problem,
+}
+
+/// One step of a combo.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Step {
+    pub damaging_frac: f64,
+    pub damage_end_frac: f64,
+    pub hits: usize,
+    pub damage_mult: f64,
+    pub knockback: f64,
+    pub max_targets: usize,
+}
+
+/// A checked row, with its defaults filled in.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Weapon {
+    pub name: String,
+    pub cone: Cone,
+    /// Never empty.
+    pub steps: Vec<Step>,
+    pub max_targets: usize,
+    /// Whether the row gave `max_targets_per_step`.
+    pub targets_vary: bool,
+    pub ranged: bool,
+    pub bounce_targets: usize,
+    pub bounce_radius: f64,
+    pub speed_mult: f64,
+    pub combo_window: Option<f64>,
+    pub turn_limit_deg: Option<Vec<f64>>,
+    pub hitbox_size: Option<[f64; 3]>,
+    pub hitbox_offset: Option<f64>,
+    /// The game's own keys.
+    pub extra: Vec<(String, Value)>,
+}
+
+/// The numbers that a key accepts.
+#[derive(Clone, Copy)]
+struct Range {
+    name: &'static str,
+    low: f64,
+    high: f64,
+    whole: bool,
+}
+
+const SIZE: Range =
+    Range { name: "a finite number, 0 or more", low: 0.0, high: f32::MAX as f64, whole: false };
+const ANGLE: Range = Range { name: "an angle from 0 to 180 degrees", high: 180.0, ..SIZE };
+const TURN: Range = Range { name: "an angle from 0 to 360 degrees", high: 360.0, ..SIZE };
+const FRACTION: Range = Range { name: "a fraction from 0 to 1", high: 1.0, ..SIZE };
+const COUNT: Range =
+    Range { name: "a whole number from 0 to 1000", low: 0.0, high: MAX_COUNT as f64, whole: true };
+const STEPS: Range = Range { name: "a whole number from 1 to 1000", low: 1.0, ..COUNT };
+
+impl Range {
+    fn read(self, value: &Value) -> Result<f64, Problem> {
+        let Value::Number(number) = value else {
+            return Err(Problem::Expected(self.name));
+        };
+        let number = number.into_f64();
+        let fits = (self.low..=self.high).contains(&number) && !(self.whole && number.fract() != 0.0);
+        if fits { Ok(number) } else { Err(Problem::OutOfRange(self.name, number)) }
+    }
+
+    fn read_list(self, value: &Value) -> Result<Vec<f64>, Problem> {
+        match value {
+            Value::Seq(items) => items.iter().map(|item| self.read(item)).collect(),
+            _ => Err(Problem::Expected("a list in square brackets")),
+        }
+    }
+}
+
+struct Entries<'a>(&'a [(&'a str, Value)]);
+
+fn fault(key: &str, problem: Problem) -> RowError {
+    RowError { key: key.to_owned(), problem }
+}
+
+impl Entries<'_> {
+    fn check_keys(&self) -> Result<(), RowError> {
+        for (place, (key, _)) in self.0.iter().enumerate() {
+            if !KEYS.contains(key) {
+                return Err(fault(key, likely_meant(key).map_or(Problem::Unknown, Problem::Misspelt)));
+            }
+            if self.0[..place].iter().any(|(earlier, _)| earlier == key) {
+                return Err(fault(key, Problem::Repeated));
+            }
+        }
+        Ok(())
+    }
+
+    fn read<T>(&self, key: &str, read: impl Fn(&Value) -> Result<T, Problem>) -> Result<Option<T>, RowError> {
+        let entry = self.0.iter().find(|(name, _)| *name == key);
+        entry.map(|(_, value)| read(value).map_err(|problem| fault(key, problem))).transpose()
+    }
+
+    fn number(&self, key: &str, range: Range) -> Result<Option<f64>, RowError> {
+        self.read(key, |value| range.read(value))
+    }
+
+    fn required(&self, key: &str, range: Range) -> Result<f64, RowError> {
+        self.number(key, range)?.ok_or_else(|| fault(key, Problem::Missing))
+    }
+
+    fn per_step(&self, key: &str, range: Range, steps: Option<usize>) -> Result<Option<Vec<f64>>, RowError> {
+        self.read(key, |value| {
+            let list = range.read_list(value)?;
+            match steps {
+                Some(steps) if steps != list.len() => Err(Problem::Length { found: list.len(), steps }),
+                None if !(1..=MAX_COUNT).contains(&list.len()) => {
+                    Err(Problem::Expected("a list of 1 to 1000 values"))
+                }
+                _ => Ok(list),
+            }
+        })
+    }
+
+    fn steps(&self, max_targets: f64) -> Result<Vec<Step>, RowError> {
+        let stated = self.number("combo_steps", STEPS)?.map(|steps| steps as usize);
+        let opens = self.per_step("damaging_frac", FRACTION, stated)?;
+        let opens = opens.ok_or_else(|| fault("damaging_frac", Problem::Missing))?;
+        let list = |key, range| self.per_step(key, range, Some(opens.len()));
+        let closes = list("damage_end_frac", FRACTION)?;
+        let hits = list("hits_per_step", COUNT)?;
+        let damage = list("damage_mult", SIZE)?;
+        let knockback = list("knockback", SIZE)?;
+        let targets = list("max_targets_per_step", COUNT)?;
+        let step = |(index, &open): (usize, &f64)| {
+            let or = |list: &Option<Vec<f64>>, default| list.as_ref().map_or(default, |list| list[index]);
+            let close = or(&closes, (open + DEFAULT_WINDOW).min(1.0));
+            if close < open {
+                return Err(fault("damage_end_frac", Problem::ClosesEarly { open, close }));
+            }
+            Ok(Step {
+                damaging_frac: open,
+                damage_end_frac: close,
+                hits: or(&hits, 1.0) as usize,
+                damage_mult: or(&damage, 1.0),
+                knockback: or(&knockback, 0.0),
+                max_targets: or(&targets, max_targets) as usize,
+            })
+        };
+        opens.iter().enumerate().map(step).collect()
+    }
+}
+
+fn read_extra(value: &Value) -> Result<Vec<(String, Value)>, Problem> {
+    let shape = Problem::Expected("keys and values, such as (rarity: 3)");
+    let entry = |(key, value): (&Value, &Value)| match key {
+        Value::String(key) if key != "name" && KEYS.contains(&key.as_str()) => {
+            Err(Problem::Shadows(key.clone()))
+        }
+        _ if has_bare_word(value) => Err(Problem::Expected("free of bare words and (): put text in quotes")),
+        Value::String(key) => Ok((key.clone(), value.clone())),
+        _ => Err(shape.clone()),
+    };
+    match value {
+        Value::Map(map) => map.iter().map(entry).collect(),
+        Value::Unit => Ok(Vec::new()),
+        _ => Err(shape.clone()),
+    }
+}
+
+/// RON reads a bare word as a unit and forgets the word, which would lose the user's value.
+fn has_bare_word(value: &Value) -> bool {
+    match value {
+        Value::Unit => true,
+        Value::Seq(items) => items.iter().any(has_bare_word),
+        Value::Map(map) => map.iter().any(|(key, value)| has_bare_word(key) || has_bare_word(value)),
+        Value::Option(inner) => inner.as_deref().is_some_and(has_bare_word),
+        _ => false,
+    }
+}
+
+impl Weapon {
+    /// Checks a row. Files and rows made in code both come through here.
+    pub fn from_entries(entries: &[(&str, Value)]) -> Result<Self, RowError> {
+        let row = Entries(entries);
+        row.check_keys()?;
+        let [reach, pull_back, half_angle, vertical] = Cone::KEYS;
+        let max_targets = row.number("max_targets", COUNT)?.unwrap_or(1.0);
+        let name = row.read("name", |value| match value {
+            Value::String(name) => Ok(name.clone()),
+            _ => Err(Problem::Expected("text in quotes")),
+        })?;
+        let ranged = row.read("ranged", |value| match value {
+            Value::Bool(ranged) => Ok(*ranged),
+            _ => Err(Problem::Expected("true or false")),
+        })?;
+        Ok(Self {
+            name: name.unwrap_or_default(),
+            cone: Cone {
+                reach: row.required(reach, SIZE)?,
+                pull_back: row.required(pull_back, SIZE)?,
+                half_angle_deg: row.required(half_angle, ANGLE)?,
+                vertical_deg: row.required(vertical, ANGLE)?,
+            },
+            steps: row.steps(max_targets)?,
+            max_targets: max_targets as usize,
+            targets_vary: entries.iter().any(|(key, _)| *key == "max_targets_per_step"),
+            ranged: ranged.unwrap_or(false),
+            bounce_targets: row.number("bounce_targets", COUNT)?.unwrap_or(0.0) as usize,
+            bounce_radius: row.number("bounce_radius", SIZE)?.unwrap_or(0.0),
+            speed_mult: row.number("speed_mult", SIZE)?.unwrap_or(1.0),
+            combo_window: row.number("combo_window", SIZE)?,
+            turn_limit_deg: row.read("turn_limit_deg", |value| TURN.read_list(value))?,
+            hitbox_size: row.read("hitbox_size", |value| {
+                SIZE.read_list(value)?.try_into().map_err(|_| Problem::Expected("three numbers"))
+            })?,
+            hitbox_offset: row.number("hitbox_offset", SIZE)?,
+            extra: row.read("extra", read_extra)?.unwrap_or_default(),
+        })
+    }
+
+    /// Steps count from 1; one past either end is the nearest that exists.
+    pub fn step(&self, combo_step: i64) -> &Step {
+        &self.steps[combo_step.clamp(1, self.steps.len() as i64) as usize - 1]
+    }
+
+    /// When a step strikes. A ranged weapon fires once, whatever `use_window` says.
+    pub fn strike(&self, combo_step: i64, use_window: bool) -> Strike {
+        let step = self.step(combo_step);
+        if use_window && !self.ranged {
+            Strike::Window(step.damaging_frac, step.damage_end_frac)
+        } else {
+            Strike::Frame(step.damaging_frac)
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! The rules of Hitcone, with no engine attached.
+//!
+//! Units are metres and seconds, with Y up. Results depend only on the inputs and their order.
+//! Trigonometry goes through `libm`, because the system's library picks its routines by processor.
+
+pub mod cone;
+
+pub use glam;
+
+/// Equal teams are allies, but team 0 is nobody's ally.
+#[inline]
+pub fn are_allies(team: i64, other: i64) -> bool {
+    team != 0 && team == other
+}

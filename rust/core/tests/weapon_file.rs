@@ -1,0 +1,120 @@
+use hitcone_core::cone::weapons::{BUILT_IN, FileError, MAX_DEPTH, MAX_FILE_BYTES, WeaponTable};
+
+const FILE: &str = r#"(
+    weapons: {
+        4: (
+            name: "Pike",
+            hit_h_dist: 3.0,
+            hit_v_dist: 0.5,
+            hit_h_angle_deg: 20.0,
+            hit_v_angle_deg: 40.0,
+            damaging_frac: [0.3, 0.9],
+            combo_steps: 2,
+        ),
+    },
+)"#;
+
+fn parse(text: &str) -> Result<WeaponTable, FileError> {
+    WeaponTable::parse(text.as_bytes())
+}
+
+fn error(from: &str, to: &str) -> String {
+    assert!(FILE.contains(from));
+    parse(&FILE.replace(from, to)).unwrap_err().to_string()
+}
+
+#[test]
+fn built_in_table_has_fourteen_types_and_falls_back_to_the_saber() {
+    let table = WeaponTable::default();
+    assert_eq!(table.iter().count(), 14);
+    assert_eq!(table.get(7).name, "SABER");
+    let ranged: Vec<_> = table.iter().filter(|(_, weapon)| weapon.ranged).map(|(id, _)| id).collect();
+    assert_eq!(ranged, [6, 9, 10, 11, 12]);
+}
+
+#[test]
+fn short_row_gets_defaults() {
+    let table = parse(&FILE.replace("combo_steps: 2,", "")).unwrap();
+    let step = table.get(0).step(9);
+    assert_eq!((step.damaging_frac, step.damage_end_frac, step.hits, step.max_targets), (0.9, 1.0, 1, 1));
+}
+
+#[test]
+fn ordinary_ways_of_saving_and_typing_read_alike() {
+    for variant in [
+        BUILT_IN.replace('\n', "\r\n"),
+        format!("\u{feff}{BUILT_IN}"),
+        BUILT_IN.replace(".0,", ","),
+        BUILT_IN.replace("combo_steps: 3,", "combo_steps: 3.0, /* three */"),
+        BUILT_IN.replace("    ", "\t"),
+        format!("{BUILT_IN}// no newline after this"),
+    ] {
+        assert_eq!(parse(&variant), Ok(WeaponTable::default()));
+    }
+}
+
+#[test]
+fn errors_name_line_weapon_and_key() {
+    for (from, to, expected) in [
+        (
+            "hit_v_dist",
+            "hit_v_dsit",
+            "line 6: weapon 4 (Pike): key `hit_v_dsit` is not a weapon key; did you mean `hit_v_dist`?",
+        ),
+        (
+            "combo_steps",
+            "rarity",
+            "line 10: weapon 4 (Pike): key `rarity` is not a weapon key; a game's own keys go under `extra`",
+        ),
+        (
+            "steps: 2",
+            "steps: 3",
+            "line 9: weapon 4 (Pike): key `damaging_frac` has 2 values, but combo_steps is 3",
+        ),
+        (
+            "0.9]",
+            "1.5]",
+            "line 9: weapon 4 (Pike): key `damaging_frac` must be a fraction from 0 to 1, not 1.5",
+        ),
+        ("3.0", "-3", "line 5: weapon 4 (Pike): key `hit_h_dist` must be a finite number, 0 or more, not -3"),
+        (
+            "3.0",
+            "inf",
+            "line 5: weapon 4 (Pike): key `hit_h_dist` must be a finite number, 0 or more, not inf",
+        ),
+        (
+            "3.0",
+            "NaN",
+            "line 5: weapon 4 (Pike): key `hit_h_dist` must be a finite number, 0 or more, not NaN",
+        ),
+        ("hit_v_dist: 0.5,", "", "line 4: weapon 4 (Pike): key `hit_v_dist` is required"),
+        ("combo_steps", "hit_v_dist", "line 10: weapon 4 (Pike): key `hit_v_dist` is given twice"),
+        ("    },", "4: (),\n},", "line 12: weapon 4: this id is given twice"),
+        (
+            "combo_steps: 2",
+            "extra: (element: Fire)",
+            "line 10: weapon 4 (Pike): key `extra` must be free of bare words and (): put text in quotes",
+        ),
+    ] {
+        assert_eq!(error(from, to), expected);
+    }
+    assert!(error("0.5", "0,5").starts_with("line 6: weapon 4 (Pike): at or after key `hit_v_dist`"));
+    assert!(error("weapons:", "version: 2, weapons:").contains("format version 2"));
+}
+
+#[test]
+fn files_past_a_limit_are_refused() {
+    assert_eq!(parse(&" ".repeat(MAX_FILE_BYTES + 1)), Err(FileError::TooLarge));
+    let nested = |open: &str, close: &str, depth| {
+        format!("extra: (a: {}1{})", open.repeat(depth), close.repeat(depth))
+    };
+    for (open, close) in [("[", "]"), ("(a:", ")"), ("{1:", "}"), ("(1,", ")")] {
+        assert!(parse(&FILE.replace("combo_steps: 2", &nested(open, close, MAX_DEPTH - 1))).is_ok());
+        assert!(error("combo_steps: 2", &nested(open, close, 200_000)).contains("nested more than 16 deep"));
+    }
+}
+
+#[test]
+fn text_in_another_encoding_is_named_as_such() {
+    assert_eq!(WeaponTable::parse(b"(\n// \xe9p\xe9e\n)"), Err(FileError::Encoding { line: 2 }));
+}

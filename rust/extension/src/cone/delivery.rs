@@ -1,0 +1,89 @@
+//! Handing a swing's damage to the game.
+
+use godot::prelude::*;
+use hitcone_core::cone::weapons::{MAX_COUNT, Step};
+use hitcone_core::glam::Vec3;
+
+use super::gather::Candidate;
+use super::scripted::member;
+use crate::scene::call_if_present;
+use crate::scene::convert::{number, object, to_godot};
+
+/// The game's damage Dictionary, with every key that a swing needs.
+#[derive(Clone)]
+pub struct Damage {
+    dictionary: VarDictionary,
+    pub hits: usize,
+    pub max_targets: usize,
+    knockback: f32,
+}
+
+impl Damage {
+    pub fn new(given: &AnyDictionary, step: &Step) -> Result<Self, String> {
+        let mut dictionary: VarDictionary = vdict! {
+            "damage" => 0, "accuracy" => 100, "element" => "", "element_level" => 0,
+            "hits" => step.hits as i64, "max_targets" => step.max_targets as i64, "knockback" => step.knockback,
+        };
+        for (key, value) in given.iter_shared() {
+            dictionary.set(&key, &value);
+        }
+        let read = |key: &str| {
+            number(&dictionary.at(key))
+                .filter(|number| number.is_finite())
+                .ok_or(format!("damage key `{key}` must be a finite number"))
+        };
+        let count = |key: &str| match read(key)? {
+            count if (0.0..=MAX_COUNT as f64).contains(&count) => Ok(count as usize),
+            _ => Err(format!("damage key `{key}` must be from 0 to {MAX_COUNT}")),
+        };
+        for key in ["damage", "accuracy", "element_level"] {
+            read(key)?;
+        }
+        Ok(Self {
+            hits: count("hits")?,
+            max_targets: count("max_targets")?,
+            knockback: read("knockback")? as f32,
+            dictionary,
+        })
+    }
+
+    /// A copy, so that one handler's changes do not reach the next hit.
+    pub fn to_variant(&self) -> Variant {
+        self.dictionary.duplicate_shallow().to_variant()
+    }
+
+    /// Calls `take_hit` on the target's hurtbox, if it has one, pushing it away from `feet`.
+    pub fn deliver(&self, target: &Candidate, feet: Vec3) {
+        let push = (target.body.foot - feet).with_y(0.0).normalize_or_zero() * self.knockback;
+        let [damage, accuracy, element, level] =
+            ["damage", "accuracy", "element", "element_level"].map(|key| self.dictionary.at(key));
+        if let Some(hurtbox) = hurtbox_of(target) {
+            call_if_present(
+                &hurtbox,
+                "take_hit",
+                &[damage, to_godot(push).to_variant(), accuracy, element, level],
+            );
+        }
+    }
+}
+
+/// The part that the target chose, else the `hurtbox` of its nearest part, else its own.
+fn hurtbox_of(target: &Candidate) -> Option<Gd<Object>> {
+    if target.hurtbox.key() != 0 {
+        return target.hurtbox.get().map(Gd::upcast);
+    }
+    let name = "hurtbox".into();
+    let of_part = target.marker().and_then(|part| object(&member(&part, &name)));
+    of_part.or_else(|| object(&member(&target.combatant.get()?, &name)))
+}
+
+/// Whether the target's script has a `hurtbox` that holds nothing just now.
+pub fn has_lost_hurtbox(target: &Candidate) -> bool {
+    let declares = |node: Gd<Node>| {
+        "hurtbox"
+            .to_variant()
+            .evaluate(&node.to_variant(), VariantOperator::IN)
+            .is_some_and(|found| found.booleanize())
+    };
+    hurtbox_of(target).is_none() && target.combatant.get().is_some_and(declares)
+}

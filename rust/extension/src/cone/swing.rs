@@ -1,0 +1,270 @@
+use std::rc::Rc;
+
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+use hitcone_core::cone::Swing;
+
+use super::delivery::{Damage, has_lost_hurtbox};
+use super::gather::Candidate;
+use super::rows::Row;
+use super::scan::Scanner;
+use super::system::Cones;
+use super::targeter::ConeTargeter3D;
+use crate::scene::convert::to_godot;
+use crate::scene::{Handle, World, complain, emit, inspector, next_order};
+
+/// Metres ahead of the cone's origin at which shots appear.
+const MUZZLE_OFFSET: f32 = 0.5;
+
+/// What moves a swing on.
+enum Pace {
+    Seconds(f64),
+}
+
+struct Attack {
+    /// Tells this attack from one that a handler started meanwhile.
+    serial: u64,
+    swing: Swing,
+    pace: Pace,
+    row: Rc<Row>,
+    damage: Damage,
+}
+
+/// One attack step, which strikes the targets of a `ConeTargeter3D` at the weapon's damaging frame.
+///
+/// Every swing that starts ends with `finished` or `interrupted`.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node)]
+pub struct ConeSwing {
+    /// Gives the weapon and the cone. If empty, the parent.
+    #[export]
+    targeter: Handle<ConeTargeter3D>,
+    /// Moves on by itself each physics tick. If false, call `advance`.
+    #[export]
+    #[init(val = true)]
+    auto_advance: bool,
+    /// Stays live until `damage_end_frac`, striking each target once, instead of striking on one frame.
+    #[export]
+    use_damage_window: bool,
+    /// Calls `take_hit` on each target's `hurtbox`, as well as emitting `target_hit`.
+    #[export]
+    #[init(val = true)]
+    call_take_hit: bool,
+    attack: Option<Attack>,
+    /// Rises at each `interrupt()`, which also drops the hits that are still being delivered.
+    interruptions: u64,
+    membership: Option<(Rc<Cones>, u64)>,
+    base: Base<Node>,
+}
+
+#[godot_api]
+impl INode for ConeSwing {
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            NodeNotification::ENTER_TREE => {
+                self.membership =
+                    World::of(&self.to_gd()).map(|world| (world.system::<Cones>(), next_order()));
+                if let Some((cones, order)) = &self.membership {
+                    cones.swings.borrow_mut().insert(*order, Handle::new(&self.to_gd()));
+                }
+            }
+            NodeNotification::EXIT_TREE => {
+                if let Some((cones, order)) = self.membership.take() {
+                    cones.swings.borrow_mut().remove(&order);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        inspector::warnings([(self.find_targeter().is_none(), NO_TARGETER)])
+    }
+}
+
+const NO_TARGETER: &str = "Set targeter to a ConeTargeter3D, or make this node a child of one.";
+
+#[godot_api]
+impl ConeSwing {
+    /// One single hit landed on `target`. A step with several hits emits it for each.
+    #[signal]
+    fn target_hit(target: Gd<Node>, damage: VarDictionary);
+
+    /// A ranged weapon fires one shot. `target` is the nearest in the cone, or null.
+    #[signal]
+    fn projectile_requested(
+        origin: Vector3,
+        direction: Vector3,
+        target: Option<Gd<Node>>,
+        damage: VarDictionary,
+    );
+
+    /// The swing ran to its end.
+    #[signal]
+    fn finished();
+
+    /// The swing was interrupted, or another was started over it.
+    #[signal]
+    fn interrupted();
+
+    /// Starts a step, counted from 1, that lasts `duration` seconds.
+    ///
+    /// Keys missing from `damage` are filled in: `damage`, `accuracy`, `element` and `element_level` with
+    /// defaults; `hits`, `max_targets` and `knockback` from the weapon's row.
+    #[func(gd_self)]
+    fn start(this: Gd<Self>, combo_step: i64, duration: f64, damage: AnyDictionary) {
+        let usable = duration > 0.0 && duration.is_finite();
+        let pace = if usable {
+            Ok(Pace::Seconds(duration))
+        } else {
+            Err("duration must be a finite number above 0".into())
+        };
+        Self::begin(this, combo_step, pace, &damage);
+    }
+
+    /// Moves the swing on by `delta` seconds.
+    #[func(gd_self)]
+    fn advance(this: Gd<Self>, delta: f64) {
+        if !(delta >= 0.0 && delta.is_finite()) {
+            return complain(&this, "advance: delta must be a finite number, 0 or more");
+        }
+        Self::move_on(&Handle::new(&this), delta);
+    }
+
+    /// Ends the swing at once. It lands nothing more.
+    #[func(gd_self)]
+    fn interrupt(mut this: Gd<Self>) {
+        this.bind_mut().interruptions += 1;
+        Self::end(&Handle::new(&this), "interrupted");
+    }
+
+    /// Whether a swing has started and not yet ended.
+    #[func]
+    fn is_swinging(&self) -> bool {
+        self.attack.is_some()
+    }
+
+    /// The fraction of the swing that has passed, or 0 if there is none.
+    #[func]
+    fn get_progress(&self) -> f64 {
+        self.attack.as_ref().map_or(0.0, |attack| attack.swing.progress())
+    }
+}
+
+impl ConeSwing {
+    fn find_targeter(&self) -> Option<Gd<ConeTargeter3D>> {
+        self.targeter.get().or_else(|| self.base().get_parent()?.try_cast().ok())
+    }
+
+    fn prepare(&self, combo_step: i64, pace: Pace, damage: &AnyDictionary) -> Result<Attack, String> {
+        let row = self.find_targeter().ok_or(NO_TARGETER)?.bind().row();
+        if combo_step < 1 {
+            return Err("combo_step counts from 1".into());
+        }
+        let damage = Damage::new(damage, row.weapon.step(combo_step))?;
+        // A gun with no targets still fires.
+        let budget = if row.weapon.ranged { 1 } else { damage.max_targets };
+        let swing = Swing::new(row.weapon.strike(combo_step, self.use_damage_window), budget);
+        Ok(Attack { serial: next_order(), swing, pace, row, damage })
+    }
+
+    fn begin(this: Gd<Self>, combo_step: i64, pace: Result<Pace, String>, damage: &AnyDictionary) {
+        let attack = match pace.and_then(|pace| this.bind().prepare(combo_step, pace, damage)) {
+            Ok(attack) => attack,
+            Err(cause) => return complain(&this, format!("cannot start: {cause}")),
+        };
+        let this = Handle::new(&this);
+        Self::end(&this, "interrupted");
+        if let Some(mut node) = this.get() {
+            node.bind_mut().attack = Some(attack);
+        }
+    }
+
+    fn end(this: &Handle<Self>, signal: &str) {
+        if this.get().is_some_and(|mut node| node.bind_mut().attack.take().is_some()) {
+            emit(this, &signal.into(), || []);
+        }
+    }
+
+    /// Runs `change` on the attack, unless the node is gone or has begun another.
+    fn with_attack<R>(this: &Handle<Self>, serial: u64, change: impl FnOnce(&mut Attack) -> R) -> Option<R> {
+        this.get()?.bind_mut().attack.as_mut().filter(|attack| attack.serial == serial).map(change)
+    }
+
+    pub(super) fn tick(this: &Handle<Self>, delta: f64) {
+        let due = this.peek().is_some_and(|node| node.bind().attack.is_some() && node.bind().auto_advance);
+        if due && this.running().is_some() {
+            Self::move_on(this, delta);
+        }
+    }
+
+    fn move_on(this: &Handle<Self>, delta: f64) {
+        let Some(serial) = this.get().and_then(|node| Some(node.bind().attack.as_ref()?.serial)) else {
+            return;
+        };
+        let strikes = Self::with_attack(this, serial, |attack| match attack.pace {
+            Pace::Seconds(duration) => attack.swing.advance_to(attack.swing.progress() + delta / duration),
+        });
+        if strikes == Some(true) {
+            Self::strike(this, serial);
+        }
+        if Self::with_attack(this, serial, |attack| attack.swing.is_over()) == Some(true) {
+            Self::end(this, "finished");
+        }
+    }
+
+    /// Scans afresh, with the weapon that the swing began with, and delivers the hits or shots.
+    fn strike(this: &Handle<Self>, serial: u64) -> Option<()> {
+        let (row, damage) =
+            Self::with_attack(this, serial, |attack| (attack.row.clone(), attack.damage.clone()))?;
+        let node = this.get()?;
+        let (targeter, interruptions, take_hit, windowed) = {
+            let swing = node.bind();
+            (swing.find_targeter()?, swing.interruptions, swing.call_take_hit, swing.use_damage_window)
+        };
+        let (scanner, mut targets) = ConeTargeter3D::with_snapshot(&targeter, |_, snapshot| {
+            ConeTargeter3D::with_scanner(&Handle::new(&targeter), |scanner| {
+                let scanner = Scanner { row, ..scanner };
+                let targets = scanner.enemies_in(snapshot, &scanner.row.weapon.cone);
+                (scanner, targets)
+            })
+        })??;
+        let is_live = || this.peek().is_some_and(|node| node.bind().interruptions == interruptions);
+        if scanner.row.weapon.ranged {
+            for _ in (0..damage.hits).take_while(|_| is_live()) {
+                Self::fire(this, &scanner, targets.first(), &damage);
+            }
+            return Some(());
+        }
+        targets.retain(|target| !(windowed && take_hit && has_lost_hurtbox(target)));
+        Self::with_attack(this, serial, |attack| {
+            targets.retain(|target| attack.swing.claim(target.combatant.key()))
+        })?;
+        for target in &targets {
+            for _ in (0..damage.hits).take_while(|_| is_live() && target.combatant.peek().is_some()) {
+                if take_hit {
+                    damage.deliver(target, scanner.feet);
+                }
+                if target.combatant.peek().is_some() {
+                    emit(this, &"target_hit".into(), || [target.combatant.to_variant(), damage.to_variant()]);
+                }
+            }
+        }
+        Some(())
+    }
+
+    fn fire(this: &Handle<Self>, scanner: &Scanner, target: Option<&Candidate>, damage: &Damage) {
+        let facing = scanner.aim(&scanner.row.weapon.cone).facing();
+        let origin = scanner.origin + facing * MUZZLE_OFFSET;
+        // A target nearer than the muzzle must not turn the shot round.
+        let aim = target
+            .and_then(Candidate::live_center)
+            .map(|center| center - origin)
+            .filter(|aim| aim.dot(facing) > 0.0);
+        let direction = aim.map_or(facing, |aim| aim.normalize_or(facing));
+        let target = target.map(|target| target.combatant.to_variant()).unwrap_or_default();
+        emit(this, &"projectile_requested".into(), || {
+            [to_godot(origin).to_variant(), to_godot(direction).to_variant(), target, damage.to_variant()]
+        });
+    }
+}

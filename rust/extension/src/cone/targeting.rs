@@ -1,0 +1,94 @@
+use godot::prelude::*;
+use hitcone_core::cone::Cone;
+
+use super::{rows, scripted};
+use crate::scene::convert::{object, to_core};
+use crate::scene::{Handle, names};
+
+/// The cone test, as static functions. Yaw is in radians, and 0 faces +Z.
+///
+/// The apex sits `v_dist` behind `origin`. A target passes if it is within `h_dist + v_dist` plus its
+/// own radius of the apex, on the level, and within both half-angles. All bounds are inclusive.
+#[derive(GodotClass)]
+#[class(tool, init)]
+struct ConeTargeting;
+
+#[godot_api]
+#[allow(
+    clippy::too_many_arguments,
+    reason = "the signatures are those of the script that this class replaces"
+)]
+impl ConeTargeting {
+    /// Whether the target is inside the cone. A `v_angle_deg` of 90 has no vertical bound.
+    #[func]
+    fn in_cone(
+        origin: Vector3,
+        yaw: f64,
+        h_dist: f64,
+        v_dist: f64,
+        half_angle_deg: f64,
+        v_angle_deg: f64,
+        target_pos: Vector3,
+        target_radius: f64,
+    ) -> bool {
+        Self::distance_in_cone(
+            origin,
+            yaw,
+            h_dist,
+            v_dist,
+            half_angle_deg,
+            v_angle_deg,
+            target_pos,
+            target_radius,
+        ) >= 0.0
+    }
+
+    /// The target's level distance from the apex, or -1.0 if it is outside the cone.
+    #[func]
+    fn distance_in_cone(
+        origin: Vector3,
+        yaw: f64,
+        h_dist: f64,
+        v_dist: f64,
+        half_angle_deg: f64,
+        v_angle_deg: f64,
+        target_pos: Vector3,
+        target_radius: f64,
+    ) -> f64 {
+        let cone = Cone { reach: h_dist, pull_back: v_dist, half_angle_deg, vertical_deg: v_angle_deg };
+        cone.aim(to_core(origin), yaw).distance(to_core(target_pos), target_radius).unwrap_or(-1.0)
+    }
+
+    /// The nodes of `enemies` whose `is_alive` is true and that are inside the cone of `config`, nearest first.
+    ///
+    /// A node with `hurtbox_in_cone(origin, yaw, config)` is asked instead of measured. Entries that are
+    /// freed, null, no nodes, off the tree or at no finite position are skipped.
+    #[func]
+    fn scan_enemies(enemies: AnyArray, origin: Vector3, yaw: f64, config: AnyDictionary) -> VarArray {
+        let (names, cone) = (names(), rows::read_cone(&config).aim(to_core(origin), yaw));
+        let question = [origin.to_variant(), yaw.to_variant(), config.to_variant()];
+        let distance_of = |enemy: &Gd<Node>| {
+            if enemy.has_method(&names.hurtbox_in_cone) {
+                return scripted::is_alive(enemy, &names)
+                    .then(|| scripted::ask(enemy, &question, &names))?
+                    .map(|(distance, _)| distance);
+            }
+            let placed = enemy.clone().try_cast::<Node3D>().ok().filter(|enemy| enemy.is_inside_tree())?;
+            let foot = to_core(placed.get_global_position());
+            let body = (cone.faces(foot) && scripted::is_alive(enemy, &names))
+                .then(|| scripted::body(enemy, foot, &names))?;
+            cone.distance(body.center(), body.radius)
+        };
+        let mut found = Vec::new();
+        // A copy, because a script that is asked may change the caller's Array.
+        for entry in enemies.duplicate_shallow().iter_shared() {
+            if let Some(enemy) = object::<Node>(&entry)
+                && let Some(distance) = distance_of(&enemy)
+            {
+                found.push((distance, Handle::from(Some(enemy))));
+            }
+        }
+        found.sort_by(|(near, _), (far, _)| near.total_cmp(far));
+        found.iter().filter_map(|(_, enemy)| Some(enemy.peek()?.to_variant())).collect()
+    }
+}

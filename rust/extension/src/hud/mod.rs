@@ -1,0 +1,6 @@
+//! The controls that show what the systems found.
+
+mod info_panel;
+mod plate;
+mod reticles;
+mod style;

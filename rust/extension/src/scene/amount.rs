@@ -1,0 +1,73 @@
+//! A number property that refuses nonsense and keeps its last good value.
+
+use godot::meta::GodotConvert;
+use godot::meta::shape::GodotShape;
+use godot::register::property::{Export, Var};
+
+use super::report;
+
+/// Past this a square overflows in single precision, and no game means it.
+const LARGEST: f64 = 1e9;
+
+#[derive(Clone, Copy)]
+pub struct Amount {
+    /// `Class.property`, for the error.
+    name: &'static str,
+    value: f64,
+    least: f64,
+}
+
+impl Amount {
+    /// A size, time, angle or weight: never negative.
+    pub fn new(name: &'static str, value: f64) -> Self {
+        Self { name, value, least: 0.0 }
+    }
+
+    pub fn signed(name: &'static str, value: f64) -> Self {
+        Self { name, value, least: -LARGEST }
+    }
+
+    #[inline]
+    pub fn get(&self) -> f64 {
+        self.value
+    }
+
+    pub fn set(&mut self, value: f64) {
+        if (self.least..=LARGEST).contains(&value) {
+            self.value = value;
+        } else {
+            let Self { name, value, least } = self;
+            report(format!("{name} must be a finite number from {least} to {LARGEST}; it stays {value}"));
+        }
+    }
+}
+
+impl GodotConvert for Amount {
+    type Via = f64;
+
+    fn godot_shape() -> GodotShape {
+        f64::godot_shape()
+    }
+}
+
+impl Var for Amount {
+    type PubType = f64;
+
+    fn var_get(field: &Self) -> f64 {
+        field.value
+    }
+
+    fn var_set(field: &mut Self, value: f64) {
+        field.set(value);
+    }
+
+    fn var_pub_get(field: &Self) -> f64 {
+        field.value
+    }
+
+    fn var_pub_set(field: &mut Self, value: f64) {
+        field.set(value);
+    }
+}
+
+impl Export for Amount {}

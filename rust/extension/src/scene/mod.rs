@@ -1,0 +1,30 @@
+//! What every system shares: the state of each world, combatants, targets and safe ways to call out.
+
+mod amount;
+pub mod combatant;
+pub mod convert;
+mod handle;
+pub mod inspector;
+mod names;
+mod rays;
+mod report;
+pub mod settings;
+mod target;
+mod targets;
+mod tell;
+mod world;
+
+pub use amount::Amount;
+pub use handle::Handle;
+pub use names::{Names, names};
+pub use rays::Rays;
+pub use report::{complain, report};
+pub use target::{CombatTarget3D, TargetKind};
+pub use targets::TargetView;
+pub use tell::{call_if_present, emit};
+pub use world::{Rank, System, World, in_editor, next_order};
+
+pub fn shut_down() {
+    world::shut_down();
+    names::shut_down();
+}

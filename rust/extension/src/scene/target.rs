@@ -1,0 +1,177 @@
+use std::rc::Rc;
+
+use godot::classes::notify::Node3DNotification;
+use godot::prelude::*;
+use hitcone_core::cone::Body;
+
+use super::convert::to_core;
+use super::{Amount, Handle, TargetView, World, combatant, complain, inspector, next_order};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum TargetKind {
+    Enemy,
+    Container,
+    Item,
+}
+
+struct Membership {
+    world: Rc<World>,
+    order: u64,
+    combatant: Handle,
+}
+
+/// Makes its combatant a target for cones and lock-on, with no script and no group.
+///
+/// Put it at the foot of what it describes. Several on one combatant are its parts: a cone counts the
+/// combatant once, at its nearest part.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node3D)]
+pub struct CombatTarget3D {
+    /// Who this is a part of. If empty: the nearest body above, else the parent of the nearest skeleton, else the parent.
+    #[export]
+    #[var(set)]
+    combatant: Handle,
+    /// The name on the info panel. If empty, the combatant's node name.
+    #[export]
+    display_name: GString,
+    /// A target that is not alive is neither aimed at nor struck by a cone.
+    #[export]
+    #[init(val = true)]
+    alive: bool,
+    /// Shown on the info panel. Hitcone never changes it.
+    #[export(range = (0.0, 1000.0, 1.0, or_greater, or_less, suffix = "HP"))]
+    hp: i64,
+    /// The full length of the info panel's bar.
+    #[export(range = (0.0, 1000.0, 1.0, or_greater, suffix = "HP"))]
+    max_hp: i64,
+    /// Adds to the reach of any cone that tests this target.
+    #[export(range = (0.0, 10.0, 0.001, or_greater, suffix = "m"))]
+    #[init(val = Amount::new("CombatTarget3D.radius", Body::DEFAULT_RADIUS))]
+    radius: Amount,
+    /// The target is tested, and aimed at, half this far above the node.
+    #[export(range = (0.0, 10.0, 0.001, or_greater, suffix = "m"))]
+    #[init(val = Amount::new("CombatTarget3D.height", Body::DEFAULT_HEIGHT))]
+    height: Amount,
+    /// Equal teams are allies; 0 is nobody's ally. The combatant's boxes and targeters take it if theirs is 0.
+    #[export]
+    #[var(set)]
+    team: i64,
+    /// Lock-on prefers a higher priority.
+    #[export]
+    priority: i64,
+    /// One of the `KIND_` constants.
+    #[export(enum = (Enemy, Container, Item))]
+    #[var(set)]
+    kind: i64,
+    membership: Option<Membership>,
+    base: Base<Node3D>,
+}
+
+#[godot_api]
+impl INode3D for CombatTarget3D {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::ENTER_WORLD => self.join(next_order()),
+            Node3DNotification::EXIT_WORLD => _ = self.leave(),
+            _ => {}
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        inspector::warnings([(
+            self.max_hp > 0 && self.hp > self.max_hp,
+            "hp is greater than max_hp, so the bar will stay full.",
+        )])
+    }
+}
+
+#[godot_api]
+impl CombatTarget3D {
+    /// Aimed at, struck, and shown with its name and HP.
+    #[constant]
+    const KIND_ENEMY: i64 = 0;
+    /// Aimed at and struck, but never shown on the info panel.
+    #[constant]
+    const KIND_CONTAINER: i64 = 1;
+    /// Named on the info panel when near, and never struck or snapped to.
+    #[constant]
+    const KIND_ITEM: i64 = 2;
+
+    /// The node that this target is handed back as.
+    #[func]
+    pub fn get_resolved_combatant(&self) -> Option<Gd<Node>> {
+        combatant::resolve(&self.base(), &self.combatant)
+    }
+
+    #[func]
+    fn set_combatant(&mut self, combatant: Option<Gd<Node>>) {
+        self.combatant = combatant.into();
+        self.rejoin();
+    }
+
+    #[func]
+    fn set_team(&mut self, team: i64) {
+        self.team = team;
+        self.rejoin();
+    }
+
+    #[func]
+    fn set_kind(&mut self, kind: i64) {
+        if (Self::KIND_ENEMY..=Self::KIND_ITEM).contains(&kind) {
+            self.kind = kind;
+        } else {
+            complain(&self.to_gd(), "kind must be one of the KIND_ constants");
+        }
+    }
+}
+
+impl CombatTarget3D {
+    fn join(&mut self, order: u64) {
+        let Some(world) = World::of(&self.to_gd()) else { return };
+        let combatant = Handle::from(self.get_resolved_combatant());
+        world.targets.borrow_mut().insert(order, self.to_gd(), combatant.key(), self.team);
+        self.membership = Some(Membership { world, order, combatant });
+    }
+
+    fn leave(&mut self) -> Option<u64> {
+        let Membership { world, order, combatant } = self.membership.take()?;
+        world.targets.borrow_mut().remove(order, combatant.key());
+        Some(order)
+    }
+
+    fn rejoin(&mut self) {
+        if let Some(order) = self.leave() {
+            self.join(order);
+        }
+    }
+
+    pub fn kind(&self) -> TargetKind {
+        [TargetKind::Enemy, TargetKind::Container, TargetKind::Item][self.kind as usize]
+    }
+
+    pub fn body_at(&self, foot: Vector3) -> Body {
+        Body { foot: to_core(foot), radius: self.radius.get(), height: self.height.get() }
+    }
+
+    /// `this` is the same node; asking the engine for it again would double the cost.
+    pub(super) fn view(&self, this: &Gd<Self>) -> Option<TargetView> {
+        let membership =
+            self.membership.as_ref().filter(|member| self.alive && member.combatant.peek().is_some())?;
+        Some(TargetView {
+            part: Handle::new(this),
+            combatant: membership.combatant.clone(),
+            order: membership.order,
+            body: self.body_at(this.get_global_position()),
+            team: self.team,
+            priority: self.priority,
+            kind: self.kind(),
+        })
+    }
+
+    /// The name, HP and full HP for the info panel.
+    pub fn details(&self) -> (GString, i64, i64) {
+        let fallback = || self.get_resolved_combatant().map(|node| GString::from(&node.get_name()));
+        let name = Some(self.display_name.clone()).filter(|name| !name.is_empty()).or_else(fallback);
+        (name.unwrap_or_default(), self.hp, self.max_hp)
+    }
+}

@@ -1,0 +1,172 @@
+//! Runs Godot and judges what it printed. Its exit code alone says little.
+
+use std::ffi::OsString;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use crate::tools;
+
+/// A test announces each error that it provokes with this, and a part of the error's text.
+const EXPECT: &str = "EXPECT ";
+/// What a virtual screen, or running as root, makes Godot say about the machine.
+const ABOUT_THE_MACHINE: [&str; 3] = ["Could not set V-Sync mode", "as `root`/superuser", "XOpenIM failed"];
+
+pub struct Godot {
+    program: Option<PathBuf>,
+    arguments: Vec<OsString>,
+    needs_screen: bool,
+    echo: bool,
+    patience: Duration,
+}
+
+impl Godot {
+    fn new(arguments: &[&str]) -> Self {
+        let arguments = arguments.iter().map(OsString::from).collect();
+        Self {
+            program: None,
+            arguments,
+            needs_screen: false,
+            echo: false,
+            patience: Duration::from_secs(600),
+        }
+    }
+
+    pub fn headless(project: &Path) -> Self {
+        Self::new(&["--headless", "--path"]).args([project])
+    }
+
+    /// With a window: on the display, or else under Xvfb.
+    pub fn drawing(project: &Path) -> Self {
+        Self { needs_screen: true, ..Self::new(&["--audio-driver", "Dummy", "--path"]).args([project]) }
+    }
+
+    pub fn args<T: Into<OsString>>(mut self, more: impl IntoIterator<Item = T>) -> Self {
+        self.arguments.extend(more.into_iter().map(Into::into));
+        self
+    }
+
+    /// Shows the output as it comes.
+    pub fn echoing(self) -> Self {
+        Self { echo: true, ..self }
+    }
+
+    pub fn run(self) -> Result<Log> {
+        let mut words: Vec<OsString> = if self.needs_screen {
+            tools::screen()?.iter().map(OsString::from).collect()
+        } else {
+            Vec::new()
+        };
+        words.push(match self.program {
+            Some(program) => program.into(),
+            None => tools::godot()?.into(),
+        });
+        words.extend(self.arguments);
+        let process =
+            duct::cmd(&words[0], &words[1..]).stdin_null().stderr_to_stdout().unchecked().reader()?;
+        let mut log = Log::default();
+        thread::scope(|scope| {
+            let (done, wait) = mpsc::channel::<()>();
+            let (watched, patience) = (&process, self.patience);
+            scope.spawn(move || {
+                if wait.recv_timeout(patience) == Err(mpsc::RecvTimeoutError::Timeout) {
+                    _ = watched.kill();
+                }
+            });
+            for line in BufReader::new(&process).split(b'\n').map_while(Result::ok) {
+                let line = String::from_utf8_lossy(&line).trim_end().to_owned();
+                if self.echo {
+                    println!("{line}");
+                }
+                log.lines.push(line);
+            }
+            drop(done);
+        });
+        log.exit = process
+            .try_wait()?
+            .map(|output| output.status)
+            .filter(|status| !status.success())
+            .map(|status| status.to_string());
+        Ok(log)
+    }
+}
+
+#[derive(Default)]
+pub struct Log {
+    pub lines: Vec<String>,
+    /// How the process ended, if badly.
+    pub exit: Option<String>,
+}
+
+/// Unannounced errors, warnings and panics among `lines`, and announced ones that never came.
+pub fn faults(lines: &[String]) -> Vec<String> {
+    let (mut expected, mut faults) = (Vec::new(), Vec::new());
+    for (place, line) in lines.iter().enumerate() {
+        if let Some(text) = line.strip_prefix(EXPECT) {
+            expected.push(text);
+        } else if ["ERROR:", "WARNING:", "panicked"].iter().any(|mark| line.contains(mark))
+            && !ABOUT_THE_MACHINE.iter().any(|text| line.contains(text))
+        {
+            match expected.iter().position(|text| line.contains(text) && !line.contains("panic")) {
+                Some(found) => _ = expected.remove(found),
+                None => {
+                    let trace = lines[place + 1..].iter().take_while(|line| line.starts_with(' ')).take(6);
+                    faults.push([line].into_iter().chain(trace).cloned().collect::<Vec<_>>().join("\n"));
+                }
+            }
+        }
+    }
+    faults.extend(expected.iter().map(|text| format!("an expected error never came: {text}")));
+    faults
+}
+
+impl Log {
+    pub fn require_clean(&self) -> Result<()> {
+        let faults = faults(&self.lines);
+        ensure!(faults.is_empty(), "{}", faults[..faults.len().min(12)].join("\n"));
+        ensure!(
+            self.exit.is_none(),
+            "Godot ended with {}:\n{}",
+            self.exit.as_deref().unwrap_or_default(),
+            self.tail()
+        );
+        Ok(())
+    }
+
+    /// Requires a clean run in which a line holds each of these texts.
+    pub fn require(&self, texts: &[&str]) -> Result<()> {
+        self.require_clean()?;
+        for text in texts {
+            ensure!(
+                self.lines.iter().any(|line| line.contains(text)),
+                "`{text}` was never printed:\n{}",
+                self.tail()
+            );
+        }
+        Ok(())
+    }
+
+    pub fn tail(&self) -> String {
+        self.lines[self.lines.len().saturating_sub(40)..].join("\n")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    fn count(log: &str) -> usize {
+        super::faults(&log.lines().map(str::to_owned).collect::<Vec<_>>()).len()
+    }
+
+    #[test]
+    fn an_error_is_excused_once_for_each_announcement() {
+        assert_eq!(count("EXPECT no shape\nERROR: Box: no shape"), 0);
+        assert_eq!(count("EXPECT no shape\nERROR: Box: no shape\nERROR: Box: no shape"), 1);
+        assert_eq!(count("EXPECT no shape"), 1);
+        assert_eq!(count("SCRIPT ERROR: Invalid call"), 1);
+        assert_eq!(count("EXPECT no shape\nERROR: [panic] no shape"), 2);
+    }
+}

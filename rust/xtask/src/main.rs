@@ -1,0 +1,57 @@
+//! `cargo xtask`: builds, runs, tests, measures and packages Hitcone.
+
+mod addon;
+mod bench;
+mod checks;
+mod engine;
+mod project;
+mod rooms;
+mod tools;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", about)]
+enum Command {
+    /// Build the library into addons/hitcone, ready to copy into a project.
+    Build,
+    /// Build the addon and open a room. With no display, the room plays itself and prints what happens.
+    Run {
+        /// The room to open.
+        #[arg(default_value = "combat", value_parser = rooms::NAMES)]
+        room: String,
+        /// Let the room play itself, and save a frame as a PNG.
+        #[arg(long, value_name = "FILE")]
+        screenshot: Option<PathBuf>,
+    },
+    /// Build the addon and open the rooms and the test scenes in the Godot editor.
+    Edit,
+    /// Run the linters, the type checks, the Rust tests and the engine suites.
+    Test {
+        /// Run only the checks and tests whose name contains this.
+        filter: Option<String>,
+    },
+    /// Measure Hitcone beside its baselines, on a release build.
+    Bench {
+        /// Run only the benchmarks whose name contains this.
+        filter: Option<String>,
+    },
+}
+
+/// The root of the checkout.
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("xtask lies two folders deep")
+}
+
+fn main() -> Result<()> {
+    match Command::parse() {
+        Command::Build => addon::build(addon::Profile::Release),
+        Command::Run { room, screenshot } => rooms::run(&room, screenshot.as_deref()),
+        Command::Edit => rooms::edit(),
+        Command::Test { filter } => checks::run(&filter.unwrap_or_default()),
+        Command::Bench { filter } => bench::run(&filter.unwrap_or_default()),
+    }
+}

@@ -1,0 +1,100 @@
+//! Godot projects: the rooms' own, and throwaway ones that hold a copy of the addon.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+use crate::engine::Godot;
+use crate::{addon, root};
+
+/// `godot_project`, with its links made and its files imported.
+pub fn rooms() -> Result<PathBuf> {
+    let project = root().join("godot_project");
+    for name in ["addons", "tests"] {
+        if !project.join(name).exists() {
+            link(name, &project.join(name))?;
+        }
+    }
+    import(&project)?;
+    Ok(project)
+}
+
+#[cfg(unix)]
+fn link(name: &str, at: &Path) -> Result<()> {
+    Ok(std::os::unix::fs::symlink(Path::new("..").join(name), at)?)
+}
+
+/// A junction, because a symbolic link needs administrator's rights.
+#[cfg(windows)]
+fn link(name: &str, at: &Path) -> Result<()> {
+    duct::cmd!("cmd", "/C", "mklink", "/J", at, root().join(name)).stdout_null().run()?;
+    Ok(())
+}
+
+pub fn import(project: &Path) -> Result<()> {
+    // Godot aborts on leaving a headless import during which it first met an extension.
+    fs::create_dir_all(project.join(".godot"))?;
+    fs::write(project.join(".godot/extension_list.cfg"), "res://addons/hitcone/hitcone.gdextension\n")?;
+    Godot::headless(project).args(["--import"]).run()?.require_clean()
+}
+
+/// The files below `folder` with one of these endings, in a fixed order. Links and caches are passed over.
+pub fn files(folder: &Path, endings: &[&str]) -> Vec<PathBuf> {
+    let is_ours = |entry: &walkdir::DirEntry| {
+        !["target", "dist", ".godot", ".git"].iter().any(|name| entry.file_name() == *name)
+    };
+    let entries = WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_ours).flatten();
+    let paths = entries.filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path);
+    paths.filter(|path| endings.iter().any(|ending| path.to_string_lossy().ends_with(ending))).collect()
+}
+
+pub fn copy_folder(from: &Path, to: &Path) -> Result<()> {
+    for file in files(from, &[""]) {
+        let copy = to.join(file.strip_prefix(from)?);
+        fs::create_dir_all(copy.parent().unwrap_or(to))?;
+        fs::copy(file, copy)?;
+    }
+    Ok(())
+}
+
+/// A project outside the checkout, deleted when dropped.
+pub struct Scratch(TempDir);
+
+impl Scratch {
+    /// A copy of these folders of the checkout, each laid over the one before, with no addon.
+    pub fn bare(layers: &[&str]) -> Result<Self> {
+        let scratch = Self(tempfile::Builder::new().prefix("hitcone-").tempdir()?);
+        scratch.write(
+            "project.godot",
+            "config_version=5\n\n[rendering]\n\nrenderer/rendering_method=\"gl_compatibility\"\n",
+        )?;
+        for layer in layers {
+            copy_folder(&root().join(layer), scratch.path())?;
+        }
+        Ok(scratch)
+    }
+
+    /// The same with the addon and the tests' support scripts copied in.
+    pub fn new(layers: &[&str]) -> Result<Self> {
+        let scratch = Self::bare(layers)?;
+        copy_folder(&addon::folder(), &scratch.path().join("addons/hitcone"))?;
+        copy_folder(&root().join("tests/support"), &scratch.path().join("tests/support"))?;
+        Ok(scratch)
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn write(&self, name: &str, text: &str) -> Result<()> {
+        Ok(fs::write(self.path().join(name), text)?)
+    }
+
+    pub fn add_settings(&self, settings: &str) -> Result<()> {
+        let before = fs::read_to_string(self.path().join("project.godot"))?;
+        self.write("project.godot", &format!("{before}\n{settings}\n"))
+    }
+}

@@ -1,0 +1,3 @@
+class_name Hitbox
+extends Area3D
+## The game keeps a class of this name.
