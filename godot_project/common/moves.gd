@@ -16,7 +16,7 @@ const STANCE := {
 const FLINCH := {
 	"Chest": Vector3(-28, 0, 0), "Head": Vector3(-20, 0, 0), "ArmL": Vector3(-30, 0, 50)
 }
-const GUARD := {"ArmL": Vector3(-55, -20, 0), "ForearmL": Vector3(-25, 0, -75)}
+const GUARD := {"ArmL": Vector3(-80, -10, 0), "ForearmL": Vector3(0, 0, -80)}
 const CROUCH := {
 	"Chest": Vector3(55, 0, 0), "ThighR": Vector3(-70, 0, 0), "ShinL": Vector3(80, 0, 0)
 }

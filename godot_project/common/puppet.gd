@@ -49,6 +49,10 @@ func _init(color := Color.CORNFLOWER_BLUE) -> void:
 	add_child(player)
 
 
+static func limb(bone: String) -> Array:
+	return LIMBS[bone.trim_suffix("R").trim_suffix("L")]
+
+
 ## A node that follows a bone, for things that are held.
 func socket(bone: String) -> BoneAttachment3D:
 	var attachment := BoneAttachment3D.new()
@@ -73,9 +77,9 @@ func _dress(color: Color) -> void:
 	var surface := SurfaceTool.new()
 	surface.begin(Mesh.PRIMITIVE_TRIANGLES)
 	for bone: String in BONES:
-		var limb: Array = LIMBS[bone.trim_suffix("R").trim_suffix("L")]
-		var shade := color.darkened(limb[3]) if limb[3] >= 0.0 else color.lightened(-limb[3])
-		_add_piece(surface, bone, Props.pill(limb[0], limb[1]), Vector3.UP * limb[2], shade)
+		var piece := limb(bone)
+		var shade := color.darkened(piece[3]) if piece[3] >= 0.0 else color.lightened(-piece[3])
+		_add_piece(surface, bone, Props.pill(piece[0], piece[1]), Vector3.UP * piece[2], shade)
 	var visor := Props.box(Vector3(0.22, 0.07, 0.1))
 	_add_piece(surface, "Head", visor, Vector3(0, 0.17, 0.12), PszPanel.BORDER)
 	var body := Props.show(skeleton, surface.commit(), Color.WHITE)

@@ -2,8 +2,8 @@ class_name Room
 extends Node3D
 ## What every room has: light, a camera, a HUD layer, and a way to play itself.
 ##
-## With `-- --demo` the room runs `_play` and quits. With `--screenshot=FILE` as well, it stops at
-## the moment that `_play` chooses and saves that frame.
+## With `-- --demo` the room runs `_play` and quits. With `--screenshot=FILE` as well, it saves
+## the frame that `_play` chooses.
 
 const MENU := "res://menu/menu_room.tscn"
 
@@ -21,7 +21,8 @@ func _ready() -> void:
 	if is_demo:
 		seed(1)
 		await _play()
-		_finish()
+		print("Demo over")
+		get_tree().quit()
 
 
 func _exit_tree() -> void:
@@ -96,17 +97,15 @@ func tap(action: StringName) -> void:
 		await wait(0.04)
 
 
-## The moment worth a picture. With no picture asked for, the demo goes on.
+## The moment worth a picture. Drawing stops after it, so that the rest plays quickly.
 func pose_for_picture() -> void:
-	if argument("screenshot").is_empty():
+	if argument("screenshot").is_empty() or not RenderingServer.render_loop_enabled:
 		return
 	await RenderingServer.frame_post_draw
 	var error := get_viewport().get_texture().get_image().save_png(argument("screenshot"))
 	if error != OK:
 		push_error("Cannot save %s: %s" % [argument("screenshot"), error_string(error)])
-	_finish()
-	# This never comes, so the rest of the demo is not played while the game quits.
-	await ready
+	RenderingServer.render_loop_enabled = false
 
 
 func _build() -> void:
@@ -116,11 +115,6 @@ func _build() -> void:
 func _play() -> void:
 	await wait(0.2)
 	await pose_for_picture()
-
-
-func _finish() -> void:
-	print("Demo over")
-	get_tree().quit()
 
 
 func _light() -> void:

@@ -3,6 +3,7 @@ extends Room
 
 const ROOMS := {
 	"combat": "Combat: weapon cones, reticles and the info panel",
+	"duel": "Duel: swept bone hitboxes and close-range lock-on",
 }
 
 

@@ -28,6 +28,10 @@ func _ready():
 		get_tree().quit(mini(failed, 1))
 
 
+func before_each():
+	pass
+
+
 func check(condition, what = "a check"):
 	_checks += 1
 	if not condition:
@@ -103,6 +107,7 @@ func _run(title):
 	stage.process_mode = PROCESS_MODE_PAUSABLE
 	add_child(stage)
 	await ticks()
+	before_each()
 	await call("test_" + title)
 	get_tree().paused = false
 	Engine.time_scale = 1.0

@@ -4,6 +4,8 @@
 //! Trigonometry goes through `libm`, because the system's library picks its routines by processor.
 
 pub mod cone;
+pub mod timeline;
+pub mod volumes;
 
 pub use glam;
 

@@ -6,6 +6,8 @@ mod cone;
 mod editor;
 mod hud;
 mod scene;
+mod timeline;
+mod volumes;
 
 use godot::init::InitStage;
 use godot::prelude::*;

@@ -7,7 +7,7 @@ use hitcone_core::glam::Vec3;
 use super::gather::Candidate;
 use super::scripted::member;
 use crate::scene::call_if_present;
-use crate::scene::convert::{number, object, to_godot};
+use crate::scene::convert::{copy_into, number, object, to_godot};
 
 /// The game's damage Dictionary, with every key that a swing needs.
 #[derive(Clone)]
@@ -24,9 +24,7 @@ impl Damage {
             "damage" => 0, "accuracy" => 100, "element" => "", "element_level" => 0,
             "hits" => step.hits as i64, "max_targets" => step.max_targets as i64, "knockback" => step.knockback,
         };
-        for (key, value) in given.iter_shared() {
-            dictionary.set(&key, &value);
-        }
+        copy_into(&mut dictionary, given);
         let read = |key: &str| {
             number(&dictionary.at(key))
                 .filter(|number| number.is_finite())

@@ -4,7 +4,7 @@ use godot::prelude::*;
 use hitcone_core::cone::Cone;
 use hitcone_core::cone::weapons::{KEYS, Problem, RowError, Step, Value, Weapon, likely_meant};
 
-use crate::scene::convert::number;
+use crate::scene::convert::{copy_into, number};
 use crate::scene::report;
 
 /// A weapon, and the Dictionary that scripts see of it.
@@ -34,9 +34,7 @@ impl Row {
                 (Some(&"extra"), _) => {
                     let own: AnyDictionary =
                         value.try_to().map_err(|_| fault(Problem::Expected("a Dictionary")))?;
-                    for (key, value) in own.iter_shared() {
-                        extra.set(&key, &value);
-                    }
+                    copy_into(&mut extra, &own);
                 }
                 (Some(known), _) => entries.push((*known, to_value(&value, true))),
                 (None, Some(meant)) if !before.dictionary.contains_key(&key) => {
@@ -55,13 +53,13 @@ impl Row {
     }
 
     /// This row with some keys replaced.
-    pub fn overridden(&self, overrides: &VarDictionary) -> Result<Self, RowError> {
+    pub fn overridden(&self, overrides: &AnyDictionary) -> Result<Self, RowError> {
         let mut merged = self.dictionary();
         // The table's windows belong to its own damaging frames.
         if overrides.contains_key("damaging_frac") {
             merged.remove("damage_end_frac");
         }
-        merged.extend_dictionary(overrides, true);
+        copy_into(&mut merged, overrides);
         Self::from_dictionary(&merged, self)
     }
 

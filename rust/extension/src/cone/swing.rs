@@ -1,5 +1,6 @@
 use std::rc::Rc;
 
+use godot::classes::AnimationMixer;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use hitcone_core::cone::Swing;
@@ -12,6 +13,7 @@ use super::system::Cones;
 use super::targeter::ConeTargeter3D;
 use crate::scene::convert::to_godot;
 use crate::scene::{Handle, World, complain, emit, inspector, next_order};
+use crate::timeline::{ClipProgress, Mixers};
 
 /// Metres ahead of the cone's origin at which shots appear.
 const MUZZLE_OFFSET: f32 = 0.5;
@@ -19,6 +21,7 @@ const MUZZLE_OFFSET: f32 = 0.5;
 /// What moves a swing on.
 enum Pace {
     Seconds(f64),
+    Clip(ClipProgress),
 }
 
 struct Attack {
@@ -39,6 +42,9 @@ pub struct ConeSwing {
     /// Gives the weapon and the cone. If empty, the parent.
     #[export]
     targeter: Handle<ConeTargeter3D>,
+    /// Plays the clips of `start_clip`. If empty: the combatant's active `AnimationTree`, else its `AnimationPlayer`.
+    #[export]
+    animation_mixer: Handle<AnimationMixer>,
     /// Moves on by itself each physics tick. If false, call `advance`.
     #[export]
     #[init(val = true)]
@@ -122,7 +128,16 @@ impl ConeSwing {
         Self::begin(this, combo_step, pace, &damage);
     }
 
-    /// Moves the swing on by `delta` seconds.
+    /// Starts a step that keeps pace with a clip, which the game plays itself. Leaving the clip interrupts the swing.
+    ///
+    /// So does a clip that has not begun to play within two seconds.
+    #[func(gd_self)]
+    fn start_clip(this: Gd<Self>, combo_step: i64, clip: StringName, damage: AnyDictionary) {
+        let pace = this.bind().follow(clip).map(Pace::Clip);
+        Self::begin(this, combo_step, pace, &damage);
+    }
+
+    /// Moves the swing on by `delta` seconds, or up to where its clip is.
     #[func(gd_self)]
     fn advance(this: Gd<Self>, delta: f64) {
         if !(delta >= 0.0 && delta.is_finite()) {
@@ -154,6 +169,18 @@ impl ConeSwing {
 impl ConeSwing {
     fn find_targeter(&self) -> Option<Gd<ConeTargeter3D>> {
         self.targeter.get().or_else(|| self.base().get_parent()?.try_cast().ok())
+    }
+
+    fn follow(&self, clip: StringName) -> Result<ClipProgress, String> {
+        let has_clip = |mixer: &Gd<AnimationMixer>| mixer.has_animation(&clip);
+        let of_combatant =
+            || Mixers::below(&self.find_targeter()?.bind().get_resolved_combatant()?, has_clip).current();
+        let mixer =
+            self.animation_mixer.get().or_else(of_combatant).ok_or("start_clip needs an animation_mixer")?;
+        if !has_clip(&mixer) {
+            return Err(format!("{} has no clip `{clip}`", mixer.get_name()));
+        }
+        Ok(ClipProgress::new(&mixer, clip))
     }
 
     fn prepare(&self, combo_step: i64, pace: Pace, damage: &AnyDictionary) -> Result<Attack, String> {
@@ -202,14 +229,21 @@ impl ConeSwing {
         let Some(serial) = this.get().and_then(|node| Some(node.bind().attack.as_ref()?.serial)) else {
             return;
         };
-        let strikes = Self::with_attack(this, serial, |attack| match attack.pace {
-            Pace::Seconds(duration) => attack.swing.advance_to(attack.swing.progress() + delta / duration),
+        let moved = Self::with_attack(this, serial, |attack| {
+            let (progress, left) = match &attack.pace {
+                Pace::Seconds(duration) => (Some(attack.swing.progress() + delta / duration), false),
+                Pace::Clip(clip) => clip.poll(delta),
+            };
+            (progress.is_some_and(|progress| attack.swing.advance_to(progress)), left)
         });
-        if strikes == Some(true) {
+        let Some((strikes, left)) = moved else { return };
+        if strikes {
             Self::strike(this, serial);
         }
-        if Self::with_attack(this, serial, |attack| attack.swing.is_over()) == Some(true) {
-            Self::end(this, "finished");
+        match Self::with_attack(this, serial, |attack| attack.swing.is_over()) {
+            Some(true) => Self::end(this, "finished"),
+            Some(false) if left => Self::end(this, "interrupted"),
+            _ => {}
         }
     }
 

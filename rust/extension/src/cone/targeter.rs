@@ -15,7 +15,9 @@ use super::scan::{Findings, Scanner};
 use super::system::Cones;
 use super::{info, library};
 use crate::scene::convert::{count, object, to_core, to_godot};
-use crate::scene::{Amount, Handle, World, combatant, complain, emit, inspector, names, next_order};
+use crate::scene::{
+    Amount, Handle, List, Table, World, combatant, complain, emit, inspector, names, next_order,
+};
 
 struct Membership {
     world: Rc<World>,
@@ -52,7 +54,7 @@ pub struct ConeTargeter3D {
     weapon_type: i64,
     /// Keys that replace those of the weapon's row, for this targeter alone.
     #[export]
-    weapon_overrides: VarDictionary,
+    weapon_overrides: Table,
     /// Faces +Z, as imported models do. If false, faces -Z.
     #[export]
     #[init(val = true)]
@@ -63,8 +65,8 @@ pub struct ConeTargeter3D {
     origin_height: Amount,
     /// Groups of scripted enemies, which are read by `is_alive`, `enemy_data` and `hurtbox`.
     #[export]
-    #[init(val = array!["enemies"])]
-    enemy_groups: Array<StringName>,
+    #[init(val = List::from(array!["enemies"]))]
+    enemy_groups: List<StringName>,
     /// The group of scripted ground items, which are read by `element_state`.
     #[export]
     #[init(val = "drops".into())]
@@ -217,7 +219,7 @@ impl ConeTargeter3D {
 
     /// The node that this targeter aims for, and never at.
     #[func]
-    fn get_resolved_combatant(&self) -> Option<Gd<Node>> {
+    pub fn get_resolved_combatant(&self) -> Option<Gd<Node>> {
         combatant::resolve(&self.base(), &self.combatant)
     }
 
@@ -300,7 +302,11 @@ impl ConeTargeter3D {
             combatant: member.map(|member| member.combatant.clone()).unwrap_or_default(),
             team: member
                 .map_or(0, |member| member.world.targets.borrow().team_of(member.combatant.key(), self.team)),
-            enemy_groups: self.enemy_groups.iter_shared().collect(),
+            enemy_groups: self
+                .enemy_groups
+                .iter_shared()
+                .map(|group| group.try_to().unwrap_or_else(|_| StringName::from(&group.stringify())))
+                .collect(),
             item_group: self.item_group.clone(),
             item_range: self.item_info_range.get(),
             sight_mask: self.sight_mask,

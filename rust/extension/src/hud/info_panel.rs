@@ -8,7 +8,7 @@ use godot::prelude::*;
 use super::plate::{Plate, TEXT_DARK};
 use super::style::{self, Text};
 use crate::cone::ConeTargeter3D;
-use crate::scene::convert::number;
+use crate::scene::convert::{copy_into, number};
 use crate::scene::{Handle, in_editor};
 
 const SIZE: Vector2 = Vector2::new(200.0, 54.0);
@@ -90,9 +90,7 @@ impl TargetInfoPanel {
     #[func(gd_self)]
     fn update_info(mut this: Gd<Self>, info: AnyDictionary) {
         let mut copy = VarDictionary::new();
-        for (key, value) in info.iter_shared() {
-            copy.set(&key, &value);
-        }
+        copy_into(&mut copy, &info);
         let changed = std::mem::replace(&mut this.bind_mut().info, copy.clone()) != copy;
         if changed {
             this.queue_redraw();

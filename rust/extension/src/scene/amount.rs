@@ -15,16 +15,21 @@ pub struct Amount {
     name: &'static str,
     value: f64,
     least: f64,
+    most: f64,
 }
 
 impl Amount {
     /// A size, time, angle or weight: never negative.
     pub fn new(name: &'static str, value: f64) -> Self {
-        Self { name, value, least: 0.0 }
+        Self { name, value, least: 0.0, most: LARGEST }
     }
 
     pub fn signed(name: &'static str, value: f64) -> Self {
-        Self { name, value, least: -LARGEST }
+        Self { least: -LARGEST, ..Self::new(name, value) }
+    }
+
+    pub fn at_most(self, most: f64) -> Self {
+        Self { most, ..self }
     }
 
     #[inline]
@@ -33,11 +38,11 @@ impl Amount {
     }
 
     pub fn set(&mut self, value: f64) {
-        if (self.least..=LARGEST).contains(&value) {
+        if (self.least..=self.most).contains(&value) {
             self.value = value;
         } else {
-            let Self { name, value, least } = self;
-            report(format!("{name} must be a finite number from {least} to {LARGEST}; it stays {value}"));
+            let Self { name, value, least, most } = self;
+            report(format!("{name} must be a finite number from {least} to {most}; it stays {value}"));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Between the engine's values and the core's.
 
 use godot::prelude::*;
-use hitcone_core::glam::Vec3;
+use hitcone_core::glam::{Affine3A, Vec3};
 
 #[inline]
 pub fn to_core(vector: Vector3) -> Vec3 {
@@ -11,6 +11,19 @@ pub fn to_core(vector: Vector3) -> Vec3 {
 #[inline]
 pub fn to_godot(vector: Vec3) -> Vector3 {
     Vector3::new(vector.x, vector.y, vector.z)
+}
+
+#[inline]
+pub fn to_affine(pose: Transform3D) -> Affine3A {
+    let Transform3D { basis, origin } = pose;
+    let [x, y, z, origin] =
+        [basis.col_a(), basis.col_b(), basis.col_c(), origin].map(|column| to_core(column).into());
+    Affine3A::from_cols(x, y, z, origin)
+}
+
+pub fn to_transform(pose: &Affine3A) -> Transform3D {
+    let [x, y, z, origin] = pose.to_cols_array_2d().map(Vector3::from_array);
+    Transform3D::from_cols(x, y, z, origin)
 }
 
 /// The number by which the core knows an object.
@@ -38,4 +51,22 @@ pub fn object<T: GodotClass>(value: &Variant) -> Option<Gd<T>> {
 /// A count that the user may have made negative.
 pub fn count(value: i64) -> usize {
     value.max(0) as usize
+}
+
+/// Writes the entries of any Dictionary, typed or not, over those of a plain one.
+pub fn copy_into(plain: &mut VarDictionary, entries: &AnyDictionary) {
+    for (key, value) in entries.iter_shared() {
+        plain.set(&key, &value);
+    }
+}
+
+/// A node's global transform. Off the tree, where the engine refuses, it is that within its own scene.
+pub fn global_pose(node: &Gd<Node3D>) -> Transform3D {
+    if node.is_inside_tree() {
+        return node.get_global_transform();
+    }
+    let above =
+        |node: &Gd<Node3D>| node.get_parent().filter(|_| !node.is_set_as_top_level())?.try_cast().ok();
+    std::iter::successors(Some(node.clone()), above)
+        .fold(Transform3D::IDENTITY, |pose, node| node.get_transform() * pose)
 }

@@ -13,3 +13,10 @@ pub fn offer(property: &mut PropertyInfo, hint: PropertyHint, choices: &str) {
     property.hint_info.hint = hint;
     property.hint_info.hint_string = choices.into();
 }
+
+/// A run-time error's cause, as a line for the scene dock.
+pub fn sentence(cause: &str) -> GString {
+    let starts_with_a_name = cause.split(' ').next().is_some_and(|word| word.contains('_'));
+    let (first, rest) = cause.split_at_checked(usize::from(!starts_with_a_name)).unwrap_or(("", cause));
+    GString::from(&format!("{}{rest}.", first.to_uppercase()))
+}

@@ -8,7 +8,7 @@ use super::convert::{object, to_core, to_godot};
 use super::{Handle, World, combatant};
 
 /// The most bodies that one ray passes through.
-const MAX_BODIES: usize = 256;
+pub const MAX_BODIES: usize = 256;
 
 pub struct BodyHit {
     pub collider: Option<Gd<Node>>,

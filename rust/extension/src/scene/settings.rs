@@ -5,9 +5,16 @@ use godot::obj::EngineEnum;
 use godot::prelude::*;
 use godot::register::info::PropertyHint;
 
+use super::convert::number;
+use super::report;
+
 const WEAPONS_FILE: &str = "hitcone/weapons_file";
+const TELEPORT_DISTANCE: &str = "hitcone/teleport_distance";
+const CROWD_SIZE: &str = "hitcone/crowd_size";
 
 pub fn register() {
+    declare(TELEPORT_DISTANCE, 10.0.to_variant(), PropertyHint::RANGE, "0,100,0.01,or_greater,suffix:m");
+    declare(CROWD_SIZE, 256.to_variant(), PropertyHint::RANGE, "0,4096,1,or_greater,suffix:hurtboxes");
     declare(WEAPONS_FILE, "".to_variant(), PropertyHint::FILE, "*.ron");
 }
 
@@ -15,6 +22,23 @@ pub fn register() {
 pub fn weapons_file() -> Option<GString> {
     let path = read(WEAPONS_FILE).stringify();
     (!path.is_empty()).then_some(path)
+}
+
+/// Metres that a box may move in one step and still be swept.
+pub fn teleport_distance() -> f32 {
+    amount(TELEPORT_DISTANCE) as f32
+}
+
+/// The number of hurtboxes in a world above which skeletons are read only near a hitbox.
+pub fn crowd_size() -> usize {
+    amount(CROWD_SIZE) as usize
+}
+
+fn amount(name: &str) -> f64 {
+    number(&read(name)).filter(|amount| *amount >= 0.0).unwrap_or_else(|| {
+        report(format!("the project setting {name} must be a number, 0 or more; using its default"));
+        number(&ProjectSettings::singleton().property_get_revert(name)).unwrap_or_default()
+    })
 }
 
 fn read(name: &str) -> Variant {

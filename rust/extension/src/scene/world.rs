@@ -14,12 +14,17 @@ use super::targets::Targets;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rank {
     Cones,
+    Volumes,
 }
 
 /// One system's state in one world, made on first use.
 pub trait System: Any {
     fn rank(&self) -> Rank;
 
+    /// Before any `_physics_process` of the tick.
+    fn prepare(&self) {}
+
+    /// After every `_physics_process` of the tick.
     fn tick(&self, world: &World, delta: f64);
 }
 
@@ -72,6 +77,11 @@ impl World {
             && node.get_world_3d().is_some_and(|world| world.instance_id_unchecked() == self.id)
     }
 
+    /// A copy, because a handler may bring a new system into use.
+    fn systems(&self) -> Vec<Rc<dyn System>> {
+        self.systems.borrow().clone()
+    }
+
     pub fn system<S: System + Default>(&self) -> Rc<S> {
         let mut systems = self.systems.borrow_mut();
         let found = systems.iter().find_map(|system| (system.clone() as Rc<dyn Any>).downcast().ok());
@@ -94,7 +104,12 @@ fn drive_from(mut tree: Gd<SceneTree>) {
     }
     tree.connect(
         "physics_frame",
-        &Callable::from_fn("hitcone_queue_tick", move |_| queue_tick(root.clone())),
+        &Callable::from_fn("hitcone_queue_tick", move |_| {
+            for world in WORLDS.with_borrow(Vec::clone) {
+                world.systems().iter().for_each(|system| system.prepare());
+            }
+            queue_tick(root.clone());
+        }),
     );
 }
 
@@ -119,8 +134,7 @@ fn tick_all(delta: f64) {
     WORLDS.set(worlds.clone());
     drop(ended);
     for world in worlds {
-        let systems = world.systems.borrow().clone();
-        for system in systems {
+        for system in world.systems() {
             system.tick(&world, delta);
         }
     }

@@ -8,8 +8,21 @@ use crate::project::{self, Scratch};
 use crate::rooms;
 
 /// What each room must be seen to do while it plays itself.
-const DEMOS: [(&str, &[&str]); 2] = [
+const DEMOS: &[(&str, &[&str])] = &[
     ("menu", &[]),
+    (
+        "duel",
+        &[
+            "Hitcone 10,",
+            "sword on Rival",
+            "Blocked",
+            "Parried",
+            "dodge the hero lost 0",
+            "arrow on Rival's Head",
+            "stuck in a wall",
+            "aura on Rival",
+        ],
+    ),
     (
         "combat",
         &[
@@ -27,7 +40,7 @@ const DEMOS: [(&str, &[&str]); 2] = [
 ];
 
 pub fn run(tally: &mut Tally) {
-    for (room, events) in DEMOS {
+    for (room, events) in DEMOS.iter().copied() {
         tally.check(&format!("rooms/{room}"), || {
             rooms::demo(&project::rooms()?, room, None)?.run()?.require(&[events, &["Demo over"]].concat())
         });

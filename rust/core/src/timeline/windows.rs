@@ -1,0 +1,58 @@
+//! Hit windows, and the markers that name them: `hitbox:NAME[:NUMBER][:end]`.
+
+use std::collections::BTreeMap;
+
+use thiserror::Error;
+
+pub const MARKER_PREFIX: &str = "hitbox:";
+const END: &str = ":end";
+
+/// Seconds of a clip.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Window {
+    pub start: f64,
+    pub end: f64,
+}
+
+#[derive(Clone, Debug, Error, PartialEq)]
+pub enum MarkerError {
+    #[error("marker `{0}` has no `{0}:end`")]
+    NoEnd(String),
+    #[error("marker `{0}:end` has no `{0}`")]
+    NoStart(String),
+    #[error("marker `{0}:end` comes before `{0}`")]
+    Reversed(String),
+}
+
+/// The name of the marker that opens a window; `number` counts from 1.
+pub fn marker_name(window: &str, number: usize) -> String {
+    if number == 1 { format!("{MARKER_PREFIX}{window}") } else { format!("{MARKER_PREFIX}{window}:{number}") }
+}
+
+/// The window that a marker belongs to, the name of its opening marker, and whether it is the end.
+pub fn parse_marker(marker: &str) -> Option<(&str, &str, bool)> {
+    let opener =
+        marker.strip_suffix(END).filter(|opener| opener.starts_with(MARKER_PREFIX)).unwrap_or(marker);
+    let name = opener.strip_prefix(MARKER_PREFIX)?;
+    let unnumbered = name.rsplit_once(':').filter(|(_, number)| number.parse::<u32>().is_ok());
+    Some((unnumbered.map_or(name, |(window, _)| window), opener, opener != marker))
+}
+
+/// Pairs a clip's markers. Each result names its window.
+pub fn windows_from_markers<'a>(
+    markers: impl IntoIterator<Item = (&'a str, f64)>,
+) -> Vec<(&'a str, Result<Window, MarkerError>)> {
+    let mut pairs = BTreeMap::<_, [Option<f64>; 2]>::new();
+    for (marker, time) in markers {
+        if let Some((window, opener, is_end)) = parse_marker(marker) {
+            pairs.entry((window, opener)).or_default()[usize::from(is_end)] = Some(time);
+        }
+    }
+    let check = |opener: &str, times: [Option<f64>; 2]| match times {
+        [Some(start), Some(end)] if start <= end => Ok(Window { start, end }),
+        [Some(_), Some(_)] => Err(MarkerError::Reversed(opener.to_owned())),
+        [Some(_), None] => Err(MarkerError::NoEnd(opener.to_owned())),
+        [None, _] => Err(MarkerError::NoStart(opener.to_owned())),
+    };
+    pairs.into_iter().map(|((window, opener), times)| (window, check(opener, times))).collect()
+}

@@ -1,0 +1,236 @@
+//! What is known about each hitbox and hurtbox.
+
+use glam::{Affine3A, Vec3A};
+use thiserror::Error;
+
+use super::bounds::Envelope;
+use super::{Motion, Shape};
+use crate::timeline::Exposure;
+
+slotmap::new_key_type! {
+    pub struct HitboxId;
+    pub struct HurtboxId;
+    /// Hurtboxes of one combatant that keep together, such as those of one skeleton.
+    pub struct RigId;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum VolumeId {
+    Hit(HitboxId),
+    Hurt(HurtboxId),
+}
+
+#[derive(Clone, Copy, Debug, Error, PartialEq)]
+#[error("its transform has a zero scale, or is not finite")]
+pub struct PoseError;
+
+impl PoseError {
+    /// Accepts a pose that can be inverted and that lies where there is still some precision.
+    #[inline]
+    pub fn check(pose: &Affine3A) -> Result<(), Self> {
+        let [x, y, z] = [pose.matrix3.x_axis, pose.matrix3.y_axis, pose.matrix3.z_axis];
+        let sizes = Vec3A::new(x.length_squared(), y.length_squared(), z.length_squared());
+        let sane = sizes.cmpgt(Vec3A::splat(1e-12))
+            & sizes.cmplt(Vec3A::splat(1e12))
+            & pose.translation.abs().cmplt(Vec3A::splat(1e9));
+        let solid = pose.matrix3.determinant().powi(2) > sizes.element_product() * 1e-8;
+        (sane.all() && solid).then_some(()).ok_or(Self)
+    }
+}
+
+/// What hitboxes and hurtboxes have in common.
+#[derive(Clone, Debug, Default)]
+pub struct Setup {
+    /// A box with no shape does nothing.
+    pub shape: Option<Shape>,
+    pub combatant: u64,
+    pub team: i64,
+    pub enabled: bool,
+    /// A paused box neither strikes nor is struck, and keeps its contacts.
+    pub paused: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct HitRules {
+    pub mask: u32,
+    pub independent: bool,
+    pub rehit_seconds: f64,
+    pub rearm_on_exit: bool,
+    /// Victims in one swing; 0 is no limit.
+    pub max_victims: usize,
+    pub swept: bool,
+    /// Strikes only while its window is open.
+    pub windowed: bool,
+}
+
+impl Default for HitRules {
+    fn default() -> Self {
+        Self {
+            mask: u32::MAX,
+            independent: false,
+            rehit_seconds: 0.0,
+            rearm_on_exit: true,
+            max_victims: 0,
+            swept: true,
+            windowed: false,
+        }
+    }
+}
+
+impl HitRules {
+    pub(super) fn has_own_ledger(&self) -> bool {
+        self.independent || self.rehit_seconds > 0.0
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct HurtRules {
+    pub layer: u32,
+    pub priority: i64,
+}
+
+impl Default for HurtRules {
+    fn default() -> Self {
+        Self { layer: 1, priority: 0 }
+    }
+}
+
+pub(super) struct Volume<T> {
+    pub setup: Setup,
+    pub label: T,
+    /// Breaks ties: the lower wins.
+    pub order: u64,
+    /// World space, at the last step and at this one.
+    pub poses: [Affine3A; 2],
+    pub envelope: Envelope,
+    /// The step at which the pose was last given, if it was a usable one.
+    pub placed_at: Option<u64>,
+    /// The first step whose pose a sweep may start from.
+    pub sweeps_from: u64,
+    /// The last step after which the box was switched off, however briefly.
+    pub dropped_after: Option<u64>,
+    /// Whether it came to its pose by no path.
+    pub jumped: bool,
+}
+
+impl<T> Volume<T> {
+    pub fn new(label: T, order: u64, step: u64) -> Self {
+        Self {
+            setup: Setup::default(),
+            label,
+            order,
+            poses: [Affine3A::IDENTITY; 2],
+            envelope: Envelope::default(),
+            placed_at: None,
+            sweeps_from: step + 1,
+            dropped_after: None,
+            jumped: true,
+        }
+    }
+
+    pub fn is_on(&self) -> bool {
+        self.setup.enabled && self.setup.shape.is_some()
+    }
+
+    /// Its shape, if it takes part in `step`.
+    #[inline]
+    pub fn shape_in(&self, step: u64) -> Option<&Shape> {
+        self.setup
+            .shape
+            .as_ref()
+            .filter(|_| self.setup.enabled && !self.setup.paused && self.placed_at == Some(step))
+    }
+
+    pub fn motion(&self) -> Motion {
+        Motion::new(&self.poses[0], &self.poses[1])
+    }
+
+    pub fn configure(&mut self, setup: Setup, step: u64) {
+        let (was_on, was_paused, combatant) = (self.is_on(), self.setup.paused, self.setup.combatant);
+        self.setup = setup;
+        if (!was_on && self.is_on()) || (was_paused && !self.setup.paused) {
+            self.sweeps_from = step + 1;
+        }
+        if was_on && (!self.is_on() || combatant != self.setup.combatant) {
+            self.dropped_after = Some(step);
+        }
+        if let Some(shape) = &self.setup.shape {
+            self.envelope = Envelope::of_shape(shape, &self.poses[0], &self.poses[1]);
+        }
+    }
+
+    /// Takes this step's pose. If the last step's was never read, `carry` leads from this one to it.
+    #[inline]
+    pub fn place(
+        &mut self,
+        pose: &Affine3A,
+        step: u64,
+        carry: Option<&Affine3A>,
+        teleport_distance: f32,
+    ) -> Result<(), PoseError> {
+        if let Err(error) = PoseError::check(pose) {
+            (self.placed_at, self.sweeps_from) = (None, step + 1);
+            return Err(error);
+        }
+        let before = match self.placed_at {
+            _ if self.sweeps_from >= step => None,
+            Some(last) if last + 1 == step => Some(self.poses[1]),
+            _ => carry.map(|carry| *carry * *pose),
+        };
+        let before = before.filter(|before| {
+            before.translation.distance_squared(pose.translation) <= teleport_distance.powi(2)
+        });
+        self.jumped = before.is_none();
+        self.poses = [before.unwrap_or(*pose), *pose];
+        self.placed_at = Some(step);
+        if let Some(shape) = &self.setup.shape {
+            self.envelope = Envelope::of_shape(shape, &self.poses[0], pose);
+        }
+        Ok(())
+    }
+}
+
+pub(super) struct Hitbox<T> {
+    pub volume: Volume<T>,
+    pub rules: HitRules,
+    /// When in this step the window was open.
+    pub exposure: Exposure,
+    /// The fraction of this step at which a wall stopped it.
+    pub stops_at: Option<f32>,
+    /// A wall stopped it at an earlier step of this swing.
+    pub stopped: bool,
+    /// Whether it holds a swing open: its own, or its combatant's.
+    pub holds_swing: bool,
+    pub own_swing: u64,
+    /// A swing, and how many victims this box has had in it.
+    pub victims: (u64, usize),
+    /// Seconds that it has run.
+    pub clock: f64,
+}
+
+impl<T> Hitbox<T> {
+    pub fn is_active(&self) -> bool {
+        self.volume.is_on() && !self.stopped && (!self.rules.windowed || self.exposure.is_open)
+    }
+
+    /// The stretches of this step in which it can strike.
+    pub fn spans(&self) -> impl Iterator<Item = [f32; 2]> {
+        let whole = (!self.rules.windowed).then_some([0.0, 1.0]);
+        let windows =
+            self.exposure.spans.iter().filter(|_| self.rules.windowed).map(|span| [span.start, span.end]);
+        let limit = if self.stopped { -1.0 } else { self.stops_at.unwrap_or(1.0) };
+        let cut = whole.into_iter().chain(windows).filter(move |span| span[0] <= limit);
+        cut.map(move |[start, end]| [start, end.min(limit)])
+    }
+
+    /// Whether it was still striking when this step ended.
+    pub fn ends_live(&self) -> bool {
+        self.is_active() && self.stops_at.is_none()
+    }
+}
+
+pub(super) struct Hurtbox<T> {
+    pub volume: Volume<T>,
+    pub rules: HurtRules,
+    pub rig: RigId,
+}

@@ -1,0 +1,129 @@
+//! The distance between two placed shapes, from parry.
+//!
+//! The general search runs in double precision: in single it is millimetres out on a cylinder.
+
+use glam::{Affine3A, DVec3, Mat3A, Vec3A};
+use parry3d::query::details::closest_points_segment_segment_with_locations_nD as locate_closest;
+use parry3d_f64::math::Pose;
+use parry3d_f64::query::epa::EPA;
+use parry3d_f64::query::gjk::{self, CsoPoint, GJKResult, VoronoiSimplex};
+use parry3d_f64::shape::SupportMap;
+
+use super::Shape;
+
+#[inline]
+pub(super) fn closest_on_segments(a: [Vec3A; 2], b: [Vec3A; 2]) -> (Vec3A, Vec3A) {
+    let (on_a, on_b) = locate_closest((&a[0].into(), &a[1].into()), (&b[0].into(), &b[1].into()));
+    let point = |[start, end]: [Vec3A; 2], along: f32| start + (end - start) * along;
+    (point(a, on_a.barycentric_coordinates()[1]), point(b, on_b.barycentric_coordinates()[1]))
+}
+
+/// A shape at a pose. An evenly scaled capsule is kept as its spine and a margin, which is exact
+/// and far quicker than searching its curved surface.
+pub(super) struct Solid<'a> {
+    pub shape: &'a Shape,
+    pub pose: Affine3A,
+    /// Metres, or 0 where the whole shape is the core.
+    pub margin: f32,
+}
+
+impl<'a> Solid<'a> {
+    /// `stretch` is the part of the pose that is no rotation.
+    pub fn new(shape: &'a Shape, pose: Affine3A, stretch: &Mat3A) -> Self {
+        let scale = stretch.y_axis.y;
+        let even = shape.is_round() && stretch.abs().abs_diff_eq(Mat3A::IDENTITY * scale, scale * 1e-4);
+        Self { shape, pose, margin: if even { shape.radius * scale } else { 0.0 } }
+    }
+
+    /// The core's farthest point along `direction`, measured from the pose's origin.
+    #[inline]
+    pub fn arm(&self, direction: Vec3A) -> Vec3A {
+        let local = self.pose.matrix3.transpose() * direction;
+        self.pose.matrix3
+            * if self.margin > 0.0 {
+                self.shape.spine_end(local)
+            } else {
+                self.shape.support(local.as_dvec3()).as_vec3a()
+            }
+    }
+
+    /// How far the surface reaches along a unit `direction`.
+    #[inline]
+    pub fn extent(&self, direction: Vec3A) -> f32 {
+        (self.pose.translation + self.arm(direction)).dot(direction) + self.margin
+    }
+
+    pub fn spine(&self) -> [Vec3A; 2] {
+        self.shape.spine.map(|end| self.pose.transform_point3a(end.into()))
+    }
+}
+
+impl SupportMap for Solid<'_> {
+    fn local_support_point(&self, direction: DVec3) -> DVec3 {
+        let basis = self.pose.matrix3.as_dmat3();
+        let local = basis.transpose() * direction;
+        let core = if self.margin > 0.0 {
+            self.shape.spine_end(local.as_vec3a()).as_dvec3()
+        } else {
+            self.shape.support(local)
+        };
+        self.pose.translation.as_dvec3() + basis * core
+    }
+}
+
+pub(super) struct Gap {
+    /// Metres between the surfaces; 0 or less where they overlap.
+    pub distance: f32,
+    /// From the first shape toward the second.
+    pub direction: Vec3A,
+    /// On the second shape's surface.
+    pub point: Vec3A,
+}
+
+/// Work space, kept so that a step allocates nothing.
+#[derive(Default)]
+pub(super) struct Gauge {
+    simplex: VoronoiSimplex,
+    depth: EPA,
+}
+
+impl Gauge {
+    pub fn measure(&mut self, a: &Solid, b: &Solid) -> Gap {
+        let apart = || (b.pose.translation - a.pose.translation).normalize_or(Vec3A::Y);
+        let (cores, direction, on_b) = if a.margin > 0.0 && b.margin > 0.0 {
+            let (on_a, on_b) = closest_on_segments(a.spine(), b.spine());
+            let crossing = || {
+                (a.pose.matrix3.y_axis.cross(b.pose.matrix3.y_axis))
+                    .normalize_or(b.pose.matrix3.x_axis.normalize())
+            };
+            let length = on_a.distance(on_b);
+            (length, if length > 1e-5 { (on_b - on_a) / length } else { crossing() }, on_b)
+        } else {
+            self.search(a, b, apart())
+        };
+        Gap { distance: cores - a.margin - b.margin, direction, point: on_b - direction * b.margin }
+    }
+
+    fn search(&mut self, a: &Solid, b: &Solid, guess: Vec3A) -> (f32, Vec3A, Vec3A) {
+        let here = Pose::IDENTITY;
+        self.simplex.reset(CsoPoint::from_shapes(&here, a, b, guess.as_dvec3()));
+        let guessed = |distance| (distance, guess, b.pose.translation + b.arm(-guess));
+        match gjk::closest_points(&here, a, b, f64::MAX, true, &mut self.simplex) {
+            GJKResult::ClosestPoints(on_a, on_b, direction) => {
+                (on_a.distance(on_b) as f32, direction.as_vec3a(), on_b.as_vec3a())
+            }
+            GJKResult::Intersection => match self.depth.closest_points(&here, a, b, &self.simplex) {
+                Some((_, on_b, direction)) if on_b.is_finite() && direction.is_normalized() => {
+                    (0.0, direction.as_vec3a(), on_b.as_vec3a())
+                }
+                _ => guessed(0.0),
+            },
+            // It ran out of rounds. The simplex still holds the nearest point that it came to.
+            _ => {
+                let (direction, distance) =
+                    (-self.simplex.project_origin_and_reduce()).normalize_and_length();
+                (distance as f32, direction.as_vec3a(), guessed(0.0).2)
+            }
+        }
+    }
+}

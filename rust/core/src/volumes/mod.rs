@@ -1,0 +1,30 @@
+//! Hitboxes and hurtboxes, swept along the arc between one step's pose and the next.
+//!
+//! A step goes in rounds, so that the caller reads only what can matter:
+//! 1. [`Volumes::begin_step`], then each hitbox's pose and window, and each rig's poses or anchor.
+//! 2. [`Volumes::find_near`], then the poses of the rigs that it asks for, and any walls.
+//! 3. [`Volumes::finish_step`], which gives the events.
+
+mod bounds;
+mod boxes;
+mod broad;
+mod contacts;
+mod diagnose;
+mod gap;
+mod history;
+mod ledger;
+mod motion;
+mod query;
+mod shape;
+mod store;
+mod sweep;
+
+pub use boxes::{HitRules, HitboxId, HurtRules, HurtboxId, PoseError, RigId, Setup, VolumeId};
+pub use contacts::{Event, Phase};
+pub use diagnose::Verdict;
+pub use ledger::Receipt;
+pub use motion::Motion;
+pub use query::{Found, Probe, Search};
+pub use shape::{MAX_HULL_POINTS, Shape, ShapeError};
+pub use store::Volumes;
+pub use sweep::{Sweeper, TOUCH_DISTANCE, Touch};

@@ -1,0 +1,114 @@
+//! The screw motion between two poses: a turn about a fixed axis, and a slide along it.
+//!
+//! It is the path of anything that swings about a pivot. A turn past 180 degrees goes the short way.
+
+use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A};
+
+/// Splits a basis into a rotation and the scale, shear and mirroring that come before it.
+fn split(basis: Mat3A) -> (Mat3A, Mat3A) {
+    let y = basis.y_axis.normalize();
+    let x = basis.x_axis.reject_from_normalized(y).normalize();
+    let rotation = Mat3A::from_cols(x, y, x.cross(y));
+    (rotation, rotation.transpose() * basis)
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Motion {
+    start: Vec3A,
+    rotation: Mat3A,
+    /// The end pose's scale. It holds for the whole motion.
+    pub(super) stretch: Mat3A,
+    pub(super) axis: Vec3A,
+    /// Radians, from 0 to pi.
+    pub(super) angle: f32,
+    /// The origin's travel along the axis.
+    pub(super) slide: Vec3A,
+    /// The origin's velocity about the axis at the start, in metres for the whole motion.
+    swirl: Vec3A,
+}
+
+/// A moment of a [`Motion`].
+pub(super) struct Moment {
+    pub pose: Affine3A,
+    /// The origin's velocity about the axis.
+    pub swirl: Vec3A,
+}
+
+impl Motion {
+    pub fn new(from: &Affine3A, to: &Affine3A) -> Self {
+        let (end_rotation, stretch) = split(to.matrix3);
+        let travel = to.translation - from.translation;
+        let straight = Self {
+            start: from.translation,
+            rotation: end_rotation,
+            stretch,
+            axis: Vec3A::ZERO,
+            angle: 0.0,
+            slide: travel,
+            swirl: Vec3A::ZERO,
+        };
+        if from.matrix3 == to.matrix3 {
+            return straight;
+        }
+        let (rotation, _) = split(from.matrix3);
+        let turn = Quat::from_mat3a(&(end_rotation * rotation.transpose()));
+        let (axis, sin) = (Vec3A::from(turn.xyz()) * turn.w.signum()).normalize_and_length();
+        if sin < 1e-6 {
+            return straight;
+        }
+        let half = libm::atan2f(sin, turn.w.abs());
+        let slide = axis * travel.dot(axis);
+        let chord = travel - slide;
+        let swirl = (chord * turn.w.abs() - axis.cross(chord) * sin) * (half / sin);
+        Self { rotation, axis, angle: 2.0 * half, slide, swirl, ..straight }
+    }
+
+    /// The same motion seen from `origin`. Near the origin, single precision is at its best.
+    pub(super) fn relative_to(&self, origin: Vec3A) -> Self {
+        Self { start: self.start - origin, ..*self }
+    }
+
+    pub(super) fn start(&self) -> Vec3A {
+        self.start
+    }
+
+    /// The pose at `t`, from 0 to 1.
+    pub fn pose_at(&self, t: f32) -> Affine3A {
+        self.at(t).pose
+    }
+
+    /// The same pose as a rigid one, and the scale along each axis that it leaves out.
+    pub fn rigid_pose_at(&self, t: f32) -> (Affine3A, Vec3A) {
+        let scale = Vec3A::new(self.stretch.x_axis.x, self.stretch.y_axis.y, self.stretch.z_axis.z);
+        (Self { stretch: Mat3A::IDENTITY, ..*self }.pose_at(t), scale)
+    }
+
+    /// The velocity at `t` of the body's point that is then at `point`, in metres for the whole motion.
+    pub fn velocity_at(&self, t: f32, point: Vec3) -> Vec3 {
+        let Moment { pose, swirl } = self.at(t);
+        self.velocity(swirl, Vec3A::from(point) - pose.translation).into()
+    }
+
+    #[inline]
+    pub(super) fn velocity(&self, swirl: Vec3A, arm: Vec3A) -> Vec3A {
+        self.slide + swirl + self.axis.cross(arm) * self.angle
+    }
+
+    /// Radians turned in the whole motion.
+    pub fn angle(&self) -> f32 {
+        self.angle
+    }
+
+    pub(super) fn at(&self, t: f32) -> Moment {
+        let mut pose =
+            Affine3A { matrix3: self.rotation * self.stretch, translation: self.start + self.slide * t };
+        if self.angle == 0.0 || t == 0.0 {
+            return Moment { pose, swirl: self.swirl };
+        }
+        let (sin, cos) = libm::sincosf(self.angle * t / 2.0);
+        let turn = Mat3A::from_quat(Quat::from_vec4((self.axis * sin).extend(cos)));
+        pose.matrix3 = turn * pose.matrix3;
+        pose.translation += (self.swirl * cos + self.axis.cross(self.swirl) * sin) * (2.0 * sin / self.angle);
+        Moment { pose, swirl: turn * self.swirl }
+    }
+}

@@ -1,0 +1,221 @@
+//! The five shapes, in their own space. Capsules and cylinders stand along Y.
+
+use std::f32::consts::TAU;
+use std::sync::Arc;
+
+use glam::{Affine3A, DVec2, DVec3, Vec3, Vec3A, Vec3Swizzles};
+use parry3d_f64::query::details::local_ray_intersection_with_support_map_with_params as cast_at_support;
+use parry3d_f64::query::gjk::VoronoiSimplex;
+use parry3d_f64::query::{Ray, RayCast};
+use parry3d_f64::shape::{Ball, Capsule, Cuboid, SupportMap};
+use thiserror::Error;
+
+use super::bounds::largest_scale;
+
+pub const MAX_HULL_POINTS: usize = 4096;
+/// Metres. Anything larger has no millimetre precision left.
+const MAX_SIZE: f32 = 1e5;
+/// A hull thinner than this share of its length is flat.
+const FLATNESS: f32 = 1e-4;
+
+#[derive(Clone, Copy, Debug, Error, PartialEq)]
+pub enum ShapeError {
+    #[error("the shape's sizes must be finite, above 0 and under 100 km")]
+    BadSize,
+    #[error("the convex shape is degenerate: it needs 4 points that are not in one plane")]
+    DegenerateHull,
+    #[error("the convex shape has more than {MAX_HULL_POINTS} points")]
+    TooManyPoints,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Form {
+    /// A sphere or a capsule: all that lies within the radius of the spine.
+    Round,
+    Cuboid(Vec3),
+    Cylinder,
+    Hull(Arc<[Vec3]>),
+}
+
+/// A checked convex shape.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shape {
+    form: Form,
+    /// With `radius`, a capsule that holds the whole shape.
+    pub(super) spine: [Vec3; 2],
+    pub(super) radius: f32,
+}
+
+fn check(sizes: &[f32]) -> Result<(), ShapeError> {
+    sizes.iter().all(|size| *size > 0.0 && *size < MAX_SIZE).then_some(()).ok_or(ShapeError::BadSize)
+}
+
+impl Shape {
+    pub fn sphere(radius: f32) -> Result<Self, ShapeError> {
+        Self::capsule(radius, radius)
+    }
+
+    /// `height` is from tip to tip.
+    pub fn capsule(radius: f32, height: f32) -> Result<Self, ShapeError> {
+        check(&[radius, height])?;
+        let end = Vec3::Y * (height / 2.0 - radius).max(0.0);
+        Ok(Self { form: Form::Round, spine: [-end, end], radius })
+    }
+
+    pub fn cylinder(radius: f32, height: f32) -> Result<Self, ShapeError> {
+        check(&[radius, height])?;
+        let end = Vec3::Y * height / 2.0;
+        Ok(Self { form: Form::Cylinder, spine: [-end, end], radius })
+    }
+
+    pub fn cuboid(size: Vec3) -> Result<Self, ShapeError> {
+        check(&size.to_array())?;
+        Ok(Self::around(Form::Cuboid(size / 2.0), Vec3::ZERO, size / 2.0))
+    }
+
+    /// The convex hull of the points. Those inside it do no harm.
+    pub fn hull(points: &[Vec3]) -> Result<Self, ShapeError> {
+        if points.len() > MAX_HULL_POINTS {
+            return Err(ShapeError::TooManyPoints);
+        }
+        if !points.iter().all(|point| point.abs().cmplt(Vec3::splat(MAX_SIZE)).all()) {
+            return Err(ShapeError::BadSize);
+        }
+        if !Self::has_volume(points) {
+            return Err(ShapeError::DegenerateHull);
+        }
+        let (low, high) = points
+            .iter()
+            .fold((Vec3::MAX, Vec3::MIN), |(low, high), point| (low.min(*point), high.max(*point)));
+        Ok(Self::around(Form::Hull(points.into()), (low + high) / 2.0, (high - low) / 2.0))
+    }
+
+    /// Whether the points span all three dimensions.
+    pub fn has_volume(points: &[Vec3]) -> bool {
+        let (mut axes, mut lengths) = ([Vec3::ZERO; 3], [0.0; 3]);
+        for found in 0..3 {
+            let leftover = |point: &Vec3| {
+                axes.iter().fold(point - points[0], |offset, axis| offset - axis * offset.dot(*axis))
+            };
+            let farthest =
+                points.iter().map(leftover).max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+            (axes[found], lengths[found]) = farthest.unwrap_or_default().normalize_and_length();
+        }
+        lengths[2] > lengths[0] * FLATNESS
+    }
+
+    fn around(form: Form, center: Vec3, half: Vec3) -> Self {
+        let end = half * Vec3::AXES[half.max_position()];
+        Self { form, spine: [center - end, center + end], radius: (half - end).length() }
+    }
+
+    pub(super) fn is_round(&self) -> bool {
+        self.form == Form::Round
+    }
+
+    /// The point of the shape that lies farthest along `direction`.
+    #[inline]
+    pub(super) fn support(&self, direction: DVec3) -> DVec3 {
+        let (radius, end) = (f64::from(self.radius), f64::from(self.spine[1].y).copysign(direction.y));
+        match &self.form {
+            Form::Round => DVec3::Y * end + direction.normalize_or_zero() * radius,
+            Form::Cuboid(half) => half.as_dvec3().copysign(direction),
+            Form::Cylinder => {
+                let rim = direction.xz().normalize_or(DVec2::X) * radius;
+                DVec3::new(rim.x, end, rim.y)
+            }
+            Form::Hull(points) => {
+                let along = points.iter().map(|point| (point.as_dvec3().dot(direction), point));
+                along.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(DVec3::ZERO, |(_, point)| point.as_dvec3())
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn spine_end(&self, direction: Vec3A) -> Vec3A {
+        self.spine[usize::from(direction.y >= 0.0)].into()
+    }
+
+    /// The lowest and highest corners of the box around the shape.
+    pub fn extents(&self) -> [Vec3; 2] {
+        [-1.0, 1.0].map(|side| {
+            Vec3::from_array([0, 1, 2].map(|axis| self.support(DVec3::AXES[axis] * side)[axis] as f32))
+        })
+    }
+
+    /// How far the shape reaches from its own origin, or a little more.
+    pub fn reach(&self) -> f32 {
+        self.spine[0].length().max(self.spine[1].length()) + self.radius
+    }
+
+    /// The same at a pose, with its scale.
+    #[inline]
+    pub fn reach_at(&self, pose: &Affine3A) -> f32 {
+        self.reach() * largest_scale(&pose.matrix3)
+    }
+
+    /// Line segments that show the shape.
+    pub fn outline(&self) -> Vec<[Vec3; 2]> {
+        const SIDES: u8 = 24;
+        let (top, radius) = (self.spine[1], self.radius);
+        let ring = |x: Vec3, y: Vec3, place: &dyn Fn(Vec3) -> Vec3| {
+            let corner = |side: u8| {
+                let (sin, cos) = libm::sincosf((f32::from(side) + 0.01) * TAU / f32::from(SIDES));
+                place((x * cos + y * sin) * radius)
+            };
+            (0..SIDES).map(|side| [corner(side), corner(side + 1)]).collect::<Vec<_>>()
+        };
+        let rims = || [top, -top].map(|end| ring(Vec3::X, Vec3::Z, &|point| point + end)).concat();
+        match &self.form {
+            Form::Round => {
+                let lengthwise = [Vec3::X, Vec3::Z]
+                    .map(|across| ring(across, Vec3::Y, &|point| point + top * point.y.signum()));
+                [rims(), lengthwise.concat()].concat()
+            }
+            Form::Cylinder => {
+                let sides = [Vec3::X, Vec3::Z, -Vec3::X, -Vec3::Z]
+                    .map(|out| [out * radius - top, out * radius + top]);
+                [rims(), sides.into()].concat()
+            }
+            Form::Cuboid(half) => {
+                let corner = |bits: u8| {
+                    half * Vec3::from_array([1, 2, 4].map(|bit| if bits & bit == 0 { -1.0 } else { 1.0 }))
+                };
+                let edges = (0..8).flat_map(|from| [1, 2, 4].map(|bit| (from, from | bit)));
+                edges.filter(|(from, to)| from != to).map(|(from, to)| [corner(from), corner(to)]).collect()
+            }
+            Form::Hull(points) => {
+                let (corners, faces) = parry3d::transformation::try_convex_hull(points).unwrap_or_default();
+                let edges = faces.into_iter().flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]);
+                edges
+                    .filter(|[from, to]| from < to)
+                    .map(|edge| edge.map(|corner| corners[corner as usize]))
+                    .collect()
+            }
+        }
+    }
+
+    /// Where `origin + direction * t` first enters, for t up to `limit`, and the normal there.
+    pub(super) fn cast_ray(&self, origin: Vec3, direction: Vec3, limit: f32) -> Option<(f32, Vec3)> {
+        let ray = Ray::new(origin.as_dvec3(), direction.as_dvec3());
+        let ([bottom, top], radius, limit) =
+            (self.spine.map(|end| end.as_dvec3()), self.radius.into(), limit.into());
+        let hit = match self.form {
+            Form::Round if bottom == top => {
+                Ball::new(radius).cast_local_ray_and_get_normal(&ray, limit, true)
+            }
+            Form::Round => Capsule::new(bottom, top, radius).cast_local_ray_and_get_normal(&ray, limit, true),
+            Form::Cuboid(half) => {
+                Cuboid::new(half.as_dvec3()).cast_local_ray_and_get_normal(&ray, limit, true)
+            }
+            _ => cast_at_support(self, &mut VoronoiSimplex::new(), &ray, limit, true),
+        };
+        hit.map(|hit| (hit.time_of_impact as f32, hit.normal.as_vec3()))
+    }
+}
+
+impl SupportMap for Shape {
+    fn local_support_point(&self, direction: DVec3) -> DVec3 {
+        self.support(direction)
+    }
+}

@@ -1,0 +1,327 @@
+//! The boxes of one world, and the rounds of a step up to the narrow phase.
+
+use glam::Affine3A;
+use slotmap::SlotMap;
+
+use super::bounds::Bounds;
+use super::boxes::{Hitbox, Hurtbox, Volume};
+use super::broad::BroadPhase;
+use super::contacts::Contacts;
+use super::history::History;
+use super::ledger::Ledger;
+use super::{HitRules, HitboxId, HurtRules, HurtboxId, Motion, PoseError, RigId, Setup, Sweeper, VolumeId};
+use crate::timeline::Exposure;
+
+/// The boxes of one world. Each carries a label of the caller's, which its events hand back, also
+/// after the box is removed. An id that has been removed is ignored.
+pub struct Volumes<T> {
+    /// Metres. A box that moves farther in one step has jumped, and is not swept.
+    pub teleport_distance: f32,
+    pub(super) hitboxes: SlotMap<HitboxId, Hitbox<T>>,
+    pub(super) hurtboxes: SlotMap<HurtboxId, Hurtbox<T>>,
+    pub(super) broad: BroadPhase,
+    pub(super) ledger: Ledger,
+    pub(super) contacts: Contacts<T>,
+    pub(super) history: History,
+    pub(super) sweeper: Sweeper,
+    /// Hitboxes, and the rigs that they may reach in this step.
+    pub(super) near: Vec<(HitboxId, RigId)>,
+    pub(super) step: u64,
+    added: u64,
+}
+
+impl<T> Default for Volumes<T> {
+    fn default() -> Self {
+        Self {
+            teleport_distance: 10.0,
+            hitboxes: SlotMap::default(),
+            hurtboxes: SlotMap::default(),
+            broad: BroadPhase::default(),
+            ledger: Ledger::default(),
+            contacts: Contacts::default(),
+            history: History::default(),
+            sweeper: Sweeper::default(),
+            near: Vec::new(),
+            step: 0,
+            added: 0,
+        }
+    }
+}
+
+impl<T> Volumes<T> {
+    fn new_volume(&mut self, label: T) -> Volume<T> {
+        self.added += 1;
+        self.ledger.join(0);
+        Volume::new(label, self.added, self.step)
+    }
+
+    pub fn add_hitbox(&mut self, label: T, setup: Setup, rules: HitRules) -> HitboxId {
+        let volume = self.new_volume(label);
+        let id = self.hitboxes.insert(Hitbox {
+            volume,
+            rules,
+            exposure: Exposure::default(),
+            stops_at: None,
+            stopped: false,
+            holds_swing: false,
+            own_swing: self.ledger.fresh_swing(),
+            victims: (0, 0),
+            clock: 0.0,
+        });
+        self.configure_hitbox(id, setup, rules);
+        id
+    }
+
+    /// A rig lasts until its last hurtbox leaves.
+    pub fn add_rig(&mut self) -> RigId {
+        self.broad.add()
+    }
+
+    /// Puts the hurtbox in `rig`, or in one of its own.
+    pub fn add_hurtbox(&mut self, label: T, setup: Setup, rules: HurtRules, rig: Option<RigId>) -> HurtboxId {
+        let volume = self.new_volume(label);
+        let id = self.hurtboxes.insert(Hurtbox { volume, rules, rig: RigId::default() });
+        self.move_to_rig(id, rig);
+        self.configure_hurtbox(id, setup, rules);
+        id
+    }
+
+    pub fn rig_members(&self, rig: RigId) -> &[HurtboxId] {
+        self.broad.rigs.get(rig).map_or(&[], |rig| &rig.members)
+    }
+
+    pub fn set_team(&mut self, id: VolumeId, team: i64) {
+        if let Some(volume) = self.volume_mut(id) {
+            volume.setup.team = team;
+        }
+    }
+
+    pub fn move_to_rig(&mut self, id: HurtboxId, rig: Option<RigId>) {
+        let Some(before) =
+            self.hurtboxes.get(id).map(|hurtbox| hurtbox.rig).filter(|before| Some(*before) != rig)
+        else {
+            return;
+        };
+        let rig = rig.filter(|rig| self.broad.rigs.contains_key(*rig)).unwrap_or_else(|| self.broad.add());
+        self.leave_rig(id, before);
+        self.hurtboxes[id].rig = rig;
+        self.broad.rigs[rig].members.push(id);
+        self.note_combatant(id);
+    }
+
+    fn leave_rig(&mut self, id: HurtboxId, rig: RigId) {
+        let Some(members) = self.broad.rigs.get_mut(rig).map(|rig| &mut rig.members) else { return };
+        members.retain(|member| *member != id);
+        if members.is_empty() {
+            self.broad.remove(rig);
+        }
+    }
+
+    fn note_combatant(&mut self, id: HurtboxId) {
+        let rig = &mut self.broad.rigs[self.hurtboxes[id].rig];
+        let mut combatants = rig.members.iter().map(|member| self.hurtboxes[*member].volume.setup.combatant);
+        rig.combatant = combatants.next().filter(|first| combatants.all(|other| other == *first));
+    }
+
+    pub fn configure_hitbox(&mut self, id: HitboxId, setup: Setup, rules: HitRules) {
+        let Some(hitbox) = self.hitboxes.get_mut(id) else { return };
+        if setup.combatant != hitbox.volume.setup.combatant
+            || rules.has_own_ledger() != hitbox.rules.has_own_ledger()
+        {
+            self.ledger.hold(hitbox, false);
+        }
+        self.ledger.transfer(hitbox.volume.setup.combatant, setup.combatant);
+        hitbox.stopped &= setup.enabled;
+        hitbox.volume.configure(setup, self.step);
+        hitbox.rules = rules;
+        self.ledger.hold(hitbox, hitbox.is_active());
+    }
+
+    pub fn configure_hurtbox(&mut self, id: HurtboxId, setup: Setup, rules: HurtRules) {
+        let Some(hurtbox) = self.hurtboxes.get_mut(id) else { return };
+        let (before, after) = (hurtbox.volume.setup.combatant, setup.combatant);
+        self.ledger.transfer(before, after);
+        hurtbox.volume.configure(setup, self.step);
+        hurtbox.rules = rules;
+        if before != after {
+            self.note_combatant(id);
+        }
+    }
+
+    /// Its contacts end at the next step.
+    pub fn remove(&mut self, id: VolumeId) {
+        let volume = match id {
+            VolumeId::Hit(id) => self.hitboxes.remove(id).map(|mut hitbox| {
+                self.ledger.hold(&mut hitbox, false);
+                hitbox.volume
+            }),
+            VolumeId::Hurt(id) => self.hurtboxes.remove(id).map(|hurtbox| {
+                self.leave_rig(id, hurtbox.rig);
+                self.history.forget(id);
+                hurtbox.volume
+            }),
+        };
+        if let Some(volume) = volume {
+            self.ledger.leave(volume.setup.combatant);
+        }
+    }
+
+    pub(super) fn volume(&self, id: VolumeId) -> Option<&Volume<T>> {
+        match id {
+            VolumeId::Hit(id) => self.hitboxes.get(id).map(|hitbox| &hitbox.volume),
+            VolumeId::Hurt(id) => self.hurtboxes.get(id).map(|hurtbox| &hurtbox.volume),
+        }
+    }
+
+    fn volume_mut(&mut self, id: VolumeId) -> Option<&mut Volume<T>> {
+        match id {
+            VolumeId::Hit(id) => self.hitboxes.get_mut(id).map(|hitbox| &mut hitbox.volume),
+            VolumeId::Hurt(id) => self.hurtboxes.get_mut(id).map(|hurtbox| &mut hurtbox.volume),
+        }
+    }
+
+    /// Whether the box still exists and is enabled.
+    pub fn is_enabled(&self, id: VolumeId) -> bool {
+        self.volume(id).is_some_and(Volume::is_on)
+    }
+
+    /// Whether the hitbox is enabled, inside its window and not stopped by a wall.
+    pub fn is_active(&self, id: HitboxId) -> bool {
+        self.hitboxes.get(id).is_some_and(Hitbox::is_active)
+    }
+
+    /// The box's way through the last step, if it took part.
+    pub fn motion(&self, id: VolumeId) -> Option<Motion> {
+        self.volume(id).filter(|volume| volume.placed_at == Some(self.step)).map(Volume::motion)
+    }
+
+    /// The stretches of this step in which the hitbox can strike.
+    pub fn live_spans(&self, id: HitboxId) -> impl Iterator<Item = [f32; 2]> {
+        self.hitboxes
+            .get(id)
+            .filter(|hitbox| hitbox.volume.shape_in(self.step).is_some())
+            .into_iter()
+            .flat_map(Hitbox::spans)
+    }
+
+    /// The next step will not sweep the box from where it is now.
+    pub fn reset_sweep(&mut self, id: VolumeId) {
+        let next = self.step + 1;
+        if let Some(volume) = self.volume_mut(id) {
+            volume.sweeps_from = next;
+        }
+        if let VolumeId::Hit(id) = id {
+            self.release(id);
+        }
+    }
+
+    /// Lets the hitbox's attacker strike everyone anew.
+    pub fn begin_swing(&mut self, id: HitboxId) {
+        if let Some(hitbox) = self.hitboxes.get_mut(id) {
+            self.ledger.renew(hitbox);
+        }
+        self.release(id);
+    }
+
+    fn release(&mut self, id: HitboxId) {
+        if let Some(hitbox) = self.hitboxes.get_mut(id) {
+            hitbox.stopped = false;
+            self.ledger.hold(hitbox, hitbox.is_active());
+        }
+    }
+
+    /// Between steps: shows queries a box that no step has seen. With `sweeps`, the next step
+    /// sweeps it from here.
+    pub fn introduce(&mut self, id: VolumeId, pose: &Affine3A, sweeps: bool) -> Result<(), PoseError> {
+        let step = self.step;
+        let Some(volume) = self.volume_mut(id) else { return Ok(()) };
+        volume.sweeps_from = step + u64::from(!sweeps);
+        volume.place(pose, step, None, 0.0)?;
+        if let VolumeId::Hurt(id) = id {
+            let hurtbox = &self.hurtboxes[id];
+            self.broad.include(hurtbox.rig, hurtbox.volume.envelope.cuboid());
+        }
+        Ok(())
+    }
+
+    pub fn begin_step(&mut self) {
+        self.step += 1;
+    }
+
+    /// Gives a box its pose for this step. A box that gets none sits the step out.
+    #[inline]
+    pub fn set_pose(&mut self, id: VolumeId, pose: &Affine3A) -> Result<(), PoseError> {
+        match id {
+            VolumeId::Hit(id) => {
+                let Some(hitbox) = self.hitboxes.get_mut(id) else { return Ok(()) };
+                if !hitbox.rules.swept {
+                    hitbox.volume.sweeps_from = self.step;
+                }
+                hitbox.volume.place(pose, self.step, None, self.teleport_distance)
+            }
+            VolumeId::Hurt(id) => {
+                let Some(hurtbox) = self.hurtboxes.get_mut(id) else { return Ok(()) };
+                let missed_a_step = hurtbox.volume.placed_at != Some(self.step.wrapping_sub(1));
+                let carry = missed_a_step.then(|| self.broad.rigs[hurtbox.rig].carry.as_ref()).flatten();
+                hurtbox.volume.place(pose, self.step, carry, self.teleport_distance)
+            }
+        }
+    }
+
+    /// Says when in this step the hitbox's window was open.
+    pub fn set_exposure(&mut self, id: HitboxId, exposure: &Exposure) {
+        let Some(hitbox) = self.hitboxes.get_mut(id) else { return };
+        hitbox.exposure.is_open = exposure.is_open;
+        hitbox.exposure.spans.clone_from(&exposure.spans);
+        if hitbox.stopped && exposure.spans.iter().any(|span| span.opens) {
+            hitbox.stopped = false;
+            hitbox.exposure.spans.retain(|span| span.opens);
+        }
+    }
+
+    /// In place of its hurtboxes' poses: all of the rig lies within `reach` of `anchor`'s origin, in
+    /// the anchor's own units.
+    #[inline]
+    pub fn set_anchor(&mut self, rig: RigId, anchor: &Affine3A, reach: f32) -> Result<(), PoseError> {
+        PoseError::check(anchor)?;
+        self.broad.doze(rig, anchor, reach, self.step, self.teleport_distance);
+        Ok(())
+    }
+
+    /// Where a dozing rig's anchor was at the last step.
+    pub fn anchor(&self, rig: RigId) -> Option<Affine3A> {
+        Some(self.broad.rigs.get(rig)?.anchor.as_ref()?.poses[1])
+    }
+
+    /// Pairs hitboxes with rigs, and adds to `wanted` the dozing rigs whose poses are now needed.
+    pub fn find_near(&mut self, wanted: &mut Vec<RigId>) {
+        self.broad.bound_waking_rigs(self.step, |member| {
+            let volume = &self.hurtboxes[member].volume;
+            if volume.is_on() && volume.placed_at.is_some() {
+                volume.envelope.cuboid()
+            } else {
+                Bounds::EMPTY
+            }
+        });
+        self.broad.settle();
+        self.near.clear();
+        for (id, hitbox) in &self.hitboxes {
+            if hitbox.volume.shape_in(self.step).is_some() && hitbox.spans().next().is_some() {
+                let own = Some(hitbox.volume.setup.combatant);
+                self.broad.near(&hitbox.volume.envelope.cuboid(), |rig| {
+                    if self.broad.rigs[rig].combatant != own {
+                        self.near.push((id, rig));
+                    }
+                });
+            }
+        }
+        wanted.extend(self.near.iter().map(|(_, rig)| *rig).filter(|rig| self.broad.wake(*rig)));
+    }
+
+    /// A wall stops the hitbox at this fraction of the step, and for the rest of its swing.
+    pub fn stop_at(&mut self, id: HitboxId, fraction: f32) {
+        if let Some(hitbox) = self.hitboxes.get_mut(id) {
+            hitbox.stops_at = Some(fraction);
+        }
+    }
+}

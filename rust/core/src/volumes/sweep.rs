@@ -1,0 +1,127 @@
+//! The first touch of two moving shapes, by conservative advancement.
+//!
+//! Each round measures the gap, bounds how fast it can close, and moves on by as much as cannot
+//! close it. So nothing is stepped over, however thin or fast.
+
+use glam::{Vec3, Vec3A};
+
+use super::bounds::largest_scale;
+use super::gap::{Gauge, Solid};
+use super::motion::Moment;
+use super::{Motion, Shape};
+
+/// Metres within which two surfaces touch.
+pub const TOUCH_DISTANCE: f32 = 0.001;
+/// Only a spin that grazes all the way needs more. What is left is then sampled evenly.
+const EXACT_ROUNDS: u32 = 1024;
+const SAMPLED_ROUNDS: f32 = 256.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Touch {
+    /// How far through the motion, from 0 to 1.
+    pub fraction: f32,
+    /// On the struck shape, in world space.
+    pub point: Vec3,
+    /// Out of the struck shape.
+    pub normal: Vec3,
+    /// The way the striker moved against it there; into it, if neither moved.
+    pub direction: Vec3,
+}
+
+struct Mover<'a> {
+    motion: Motion,
+    solid: Solid<'a>,
+    swirl: Vec3A,
+    /// The highest speed of any point of the core about the axis.
+    fastest: f32,
+}
+
+impl<'a> Mover<'a> {
+    fn new(shape: &'a Shape, motion: Motion, t: f32) -> Self {
+        let Moment { pose, swirl } = motion.at(t);
+        let mut mover = Self { solid: Solid::new(shape, pose, &motion.stretch), motion, swirl, fastest: 0.0 };
+        if motion.angle > 0.0 {
+            let girth =
+                if mover.solid.margin > 0.0 { 0.0 } else { shape.radius * largest_scale(&motion.stretch) };
+            let [a, b] = mover.solid.spine().map(|end| (mover.velocity_at(end) - motion.slide).length());
+            mover.fastest = a.max(b) + girth * motion.angle;
+        }
+        mover
+    }
+
+    fn move_to(&mut self, t: f32) {
+        Moment { pose: self.solid.pose, swirl: self.swirl } = self.motion.at(t);
+    }
+
+    fn velocity_at(&self, point: Vec3A) -> Vec3A {
+        self.motion.velocity(self.swirl, point - self.solid.pose.translation)
+    }
+
+    /// Toward `direction`: the most speed that any point will ever have, the most that any has now,
+    /// and the most acceleration.
+    fn approach(&self, direction: Vec3A) -> Vec3A {
+        let (slide, lever) = (self.motion.slide.dot(direction), direction.cross(self.motion.axis));
+        if self.motion.angle == 0.0 {
+            return Vec3A::new(slide, slide, 0.0);
+        }
+        let turning = self.fastest * lever.length();
+        let now = self.swirl.dot(direction) + self.solid.arm(lever).dot(lever) * self.motion.angle;
+        Vec3A::new(slide + turning, slide + now, turning * self.motion.angle)
+    }
+}
+
+/// Sweeps pairs of shapes. It holds work space, so reuse it.
+#[derive(Default)]
+pub struct Sweeper {
+    gauge: Gauge,
+}
+
+impl Sweeper {
+    /// The first touch from fraction `start` to `end` of the two motions.
+    pub fn first_touch(
+        &mut self,
+        striker: (&Shape, &Motion),
+        struck: (&Shape, &Motion),
+        [start, end]: [f32; 2],
+    ) -> Option<Touch> {
+        let origin = struck.1.start();
+        let [mut a, mut b] =
+            [striker, struck].map(|(shape, motion)| Mover::new(shape, motion.relative_to(origin), start));
+        let top_speed = (a.motion.slide - b.motion.slide).length() + a.fastest + b.fastest;
+        let (mut t, mut least_step) = (start, 0.0);
+        for round in 1.. {
+            let gap = self.gauge.measure(&a.solid, &b.solid);
+            let toward = gap.direction;
+            if gap.distance <= TOUCH_DISTANCE {
+                let blow = a.velocity_at(gap.point) - b.velocity_at(gap.point);
+                let direction = if blow.length() > 1e-5 { blow.normalize() } else { toward };
+                return Some(Touch {
+                    fraction: t,
+                    point: (gap.point + origin).into(),
+                    normal: (-toward).into(),
+                    direction: direction.into(),
+                });
+            }
+            if t >= end {
+                break;
+            }
+            // Measured along `toward` itself, so a rough direction costs rounds and never a hit.
+            let clear = (-b.solid.extent(-toward) - a.solid.extent(toward)).max(0.0);
+            let [ever, now, acceleration] = (a.approach(toward) + b.approach(-toward)).to_array();
+            let left = end - t;
+            if ever.min(now + acceleration * left / 2.0).max(0.0) * left < clear - TOUCH_DISTANCE {
+                break;
+            }
+            let closing = ever.min((now + (now * now + 2.0 * acceleration * clear).sqrt()) / 2.0);
+            if round == EXACT_ROUNDS {
+                least_step = left / SAMPLED_ROUNDS;
+            }
+            let along = if clear > 0.0 { clear / closing.max(0.0) } else { 0.0 };
+            let step = along.max(gap.distance / top_speed).max(least_step);
+            t = (t + step).max(t.next_up()).min(end);
+            a.move_to(t);
+            b.move_to(t);
+        }
+        None
+    }
+}

@@ -1,0 +1,124 @@
+use hitcone_core::timeline::{
+    Cursor, Exposure, Looping, MarkerError, Reading, Window, WindowTracker, windows_from_markers,
+};
+use proptest::prelude::*;
+
+mod common;
+
+#[derive(Default)]
+struct Player {
+    cursor: Cursor,
+    tracker: WindowTracker,
+}
+
+fn reading(position: f64, delta: f64) -> Reading {
+    Reading { clip: 1, position, delta, length: 1.0, looping: Looping::Once }
+}
+
+impl Player {
+    fn frame(&mut self, reading: Reading, windows: &[(f64, f64)]) -> &mut Self {
+        let mut stretches = Vec::new();
+        self.cursor.follow(reading, &mut stretches);
+        let pairs = stretches
+            .iter()
+            .flat_map(|stretch| windows.iter().map(move |&(start, end)| (stretch, Window { start, end })));
+        self.tracker.add_frame(pairs);
+        self
+    }
+
+    /// Each span in hundredths of the step, and whether it opens.
+    fn step(&mut self) -> Vec<(i32, i32, bool)> {
+        let mut exposure = Exposure::default();
+        self.tracker.collect(&mut exposure);
+        exposure
+            .spans
+            .iter()
+            .map(|span| ((span.start * 100.0).round() as i32, (span.end * 100.0).round() as i32, span.opens))
+            .collect()
+    }
+}
+
+#[test]
+fn window_between_two_frames_is_cut_out_of_the_step() {
+    let (mut player, window) = (Player::default(), &[(0.42, 0.44)]);
+    assert_eq!(player.frame(reading(0.4, 0.1), window).step(), []);
+    assert_eq!(player.frame(reading(0.5, 0.1), window).step(), [(20, 40, true)]);
+    assert_eq!(player.frame(reading(0.4, -0.1), window).step(), [(60, 80, true)]);
+    assert_eq!(player.step(), []);
+}
+
+#[test]
+fn seek_tests_only_where_it_landed() {
+    let (mut player, window) = (Player::default(), &[(0.4, 0.6)]);
+    player.frame(reading(0.1, 0.1), window).step();
+    assert_eq!(player.frame(reading(0.9, 0.1), window).step(), []);
+    assert_eq!(player.frame(reading(0.5, 0.1), window).step(), [(100, 100, true)]);
+    assert_eq!(player.step(), [(0, 100, false)]);
+}
+
+#[test]
+fn window_that_starts_where_another_ends_opens_anew() {
+    let (mut player, windows) = (Player::default(), &[(0.0, 0.25), (0.25, 0.75)]);
+    player.frame(reading(0.0, 0.0), windows).step();
+    assert_eq!(player.frame(reading(0.5, 0.5), windows).step(), [(0, 50, false), (50, 100, true)]);
+}
+
+#[test]
+fn clip_swapped_inside_its_window_does_not_open_it_again_but_a_restart_does() {
+    let (mut player, window) = (Player::default(), &[(0.0, 0.6)]);
+    player.frame(reading(0.3, 0.1), window).step();
+    assert_eq!(player.frame(Reading { clip: 2, ..reading(0.37, 0.1) }, window).step(), [(0, 100, false)]);
+    assert_eq!(player.frame(Reading { clip: 2, ..reading(0.0, 0.1) }, window).step(), [(100, 100, true)]);
+}
+
+#[test]
+fn frames_between_two_steps_share_the_step() {
+    let (mut player, window) = (Player::default(), &[(0.15, 0.9)]);
+    assert_eq!(
+        player.frame(reading(0.1, 0.1), window).frame(reading(0.2, 0.1), window).step(),
+        [(75, 100, true)]
+    );
+}
+
+#[test]
+fn markers_pair_by_name_and_number() {
+    let markers = [
+        ("hitbox:swing", 0.1),
+        ("hitbox:swing:end", 0.2),
+        ("hitbox:swing:2:end", 0.6),
+        ("hitbox:swing:2", 0.5),
+        ("hitbox:kick", 0.0),
+        ("step", 0.3),
+    ];
+    let window = |start, end| ("swing", Ok(Window { start, end }));
+    assert_eq!(
+        windows_from_markers(markers),
+        [("kick", Err(MarkerError::NoEnd("hitbox:kick".into()))), window(0.1, 0.2), window(0.5, 0.6)]
+    );
+}
+
+proptest! {
+    #![proptest_config(common::seeded(500))]
+
+    #[test]
+    fn looping_clip_opens_its_window_once_a_lap(
+        frames_a_lap in prop_oneof![(2u32..50).prop_map(f64::from), 1.5..50.0],
+        start in prop_oneof![Just(0.0), 0.0..0.9],
+        length in prop_oneof![Just(1.0), 0.001..0.1],
+        backward: bool,
+    ) {
+        let (mut player, delta) = (Player::default(), if backward { -1.0 } else { 1.0 } / frames_a_lap);
+        let mut position: f64 = 0.5;
+        let mut play = |frames: f64| -> usize {
+            let openings = (0..frames as usize).map(|_| {
+                position = (position + delta).rem_euclid(1.0);
+                let spans = player.frame(Reading { looping: Looping::Repeat, ..reading(position, delta) }, &[(start, start + length)]).step();
+                spans.iter().filter(|span| span.2).count()
+            });
+            openings.sum()
+        };
+        play(2.0);
+        let openings = play(frames_a_lap * 20.0);
+        prop_assert!((19..=21).contains(&openings), "{openings}");
+    }
+}

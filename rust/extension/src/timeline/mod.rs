@@ -1,0 +1,14 @@
+//! Which clips a mixer plays, and how far each moved in a frame. Mixers are only ever read.
+
+mod clip;
+mod mixers;
+mod player;
+mod progress;
+mod tree;
+mod tree_plan;
+mod watch;
+mod window;
+
+pub use mixers::Mixers;
+pub use progress::ClipProgress;
+pub use window::{WindowFeed, WindowSource};

@@ -1,0 +1,195 @@
+//! Reads poses from the engine into the core. No script runs here.
+//!
+//! In a crowd a skeleton dozes: one bone is read, and the rest only when something comes near.
+
+use std::rc::Rc;
+
+use godot::classes::Skeleton3D;
+use hitcone_core::glam::Affine3A;
+use hitcone_core::timeline::Exposure;
+use hitcone_core::volumes::{HurtboxId, PoseError, Probe, RigId, VolumeId, Volumes};
+use slotmap::SecondaryMap;
+
+use super::mount::Mount;
+use super::posture::Posture;
+use super::registry::{Entry, Label, Registry};
+
+/// How much longer than when they were measured a rig's limbs may become and still be found.
+const STRETCH_ALLOWANCE: f32 = 1.25;
+/// Steps between measurements of a rig's limbs.
+const MEASURE_EVERY: u64 = 128;
+
+/// Errors to report once the registry is free again.
+pub type Faults = Vec<(Rc<Label>, String)>;
+
+struct Member {
+    id: HurtboxId,
+    bone: i32,
+    offset: Affine3A,
+    enabled: bool,
+}
+
+pub struct Rig {
+    pub posture: Rc<Posture>,
+    /// Empty until first needed.
+    members: Vec<Member>,
+    /// The lowest bone above all the members, and how far from it they reach in its own units.
+    anchor: Option<(i32, f32)>,
+}
+
+impl Rig {
+    pub fn new(posture: Rc<Posture>) -> Self {
+        Self { posture, members: Vec::new(), anchor: None }
+    }
+
+    fn list_members(&mut self, ids: &[HurtboxId], entries: &SecondaryMap<HurtboxId, Entry>) {
+        self.members.extend(ids.iter().filter_map(|&id| match entries[id].mount(true)? {
+            Mount::Bone { bone, offset, .. } => {
+                Some(Member { id, bone: *bone, offset: *offset, enabled: entries[id].enabled })
+            }
+            Mount::Node(_) => None,
+        }));
+    }
+
+    /// However its joints turn, a box lies no farther from the anchor than the bones between are long.
+    fn measure(&self, entries: &SecondaryMap<HurtboxId, Entry>) -> Option<(i32, f32)> {
+        let skeleton: &Skeleton3D = self.posture.skeleton()?;
+        let chain = |bone: i32| {
+            std::iter::successors(Some(bone), |bone| {
+                Some(skeleton.get_bone_parent(*bone)).filter(|parent| *parent >= 0)
+            })
+            .collect::<Vec<_>>()
+        };
+        let chains: Vec<_> = self.members.iter().map(|member| chain(member.bone)).collect();
+        let anchor = *chains.first()?.iter().find(|bone| chains.iter().all(|chain| chain.contains(bone)))?;
+        let to_anchor = self.posture.bone(anchor)?.inverse();
+        let mut reach = 0f32;
+        for (member, chain) in self.members.iter().zip(chains) {
+            let pose = to_anchor * self.posture.bone(member.bone)? * member.offset;
+            let (mut length, mut last) =
+                (entries[member.id].placed.as_ref()?.1.reach_at(&pose), pose.translation);
+            for bone in chain.into_iter().take_while(|bone| *bone != anchor) {
+                let joint = to_anchor.transform_point3a(self.posture.bone(bone)?.translation);
+                length += joint.distance(std::mem::replace(&mut last, joint));
+            }
+            reach = reach.max(Some(length + last.length()).filter(|length| *length < 1e6)?);
+        }
+        Some((anchor, reach * STRETCH_ALLOWANCE))
+    }
+
+    /// Gives the core each member's pose, with the skeleton at `place`.
+    #[inline]
+    fn read(
+        &self,
+        place: &Affine3A,
+        disabled_too: bool,
+        core: &mut Volumes<Rc<Label>>,
+        mut refused: impl FnMut(HurtboxId),
+    ) {
+        for member in self.members.iter().filter(|member| member.enabled || disabled_too) {
+            if let Some(bone) = self.posture.bone(member.bone)
+                && core.set_pose(VolumeId::Hurt(member.id), &(*place * bone * member.offset)).is_err()
+                && member.enabled
+            {
+                refused(member.id);
+            }
+        }
+    }
+}
+
+pub struct Reading {
+    pub step: u64,
+    pub lets_rigs_doze: bool,
+    /// The debug view shows disabled boxes too.
+    pub disabled_too: bool,
+}
+
+fn bad_pose(entry: &Entry) -> (Rc<Label>, String) {
+    (entry.label.clone(), PoseError.to_string())
+}
+
+impl Registry {
+    pub fn read_hitboxes(&mut self, reading: &Reading, faults: &mut Faults) {
+        let mut exposure = Exposure::default();
+        for (id, hitbox) in &mut self.hitboxes {
+            if let Some(feed) = &mut hitbox.feed {
+                faults
+                    .extend(feed.collect(&mut exposure).map(|problem| (hitbox.entry.label.clone(), problem)));
+                self.core.set_exposure(id, &exposure);
+            }
+            if let Some(pose) = hitbox.entry.mount(reading.disabled_too).and_then(Mount::pose)
+                && self.core.set_pose(VolumeId::Hit(id), &pose).is_err()
+                && hitbox.entry.enabled
+            {
+                faults.push(bad_pose(&hitbox.entry));
+            }
+        }
+    }
+
+    pub fn read_hurtboxes(&mut self, reading: &Reading, faults: &mut Faults) {
+        for (id, entry) in self.loose.keys().map(|id| (id, &self.hurtboxes[id])) {
+            if let Some(pose) = entry.mount(reading.disabled_too).and_then(Mount::pose)
+                && self.core.set_pose(VolumeId::Hurt(id), &pose).is_err()
+                && entry.enabled
+            {
+                faults.push(bad_pose(entry));
+            }
+        }
+        for (turn, (id, rig)) in (reading.step..).zip(&mut self.rigs) {
+            let Some(place) = rig.posture.place() else { continue };
+            let is_new = rig.members.is_empty();
+            if is_new {
+                rig.list_members(self.core.rig_members(id), &self.hurtboxes);
+            }
+            // A modifier may put a bone anywhere, and its poses have been paid for already.
+            if reading.lets_rigs_doze && !rig.posture.has_modifiers() {
+                if is_new || turn % MEASURE_EVERY == 0 {
+                    rig.anchor = rig.measure(&self.hurtboxes);
+                }
+                let anchored = rig.anchor.and_then(|(bone, reach)| {
+                    self.core.set_anchor(id, &(place * rig.posture.bone(bone)?), reach).ok()
+                });
+                if anchored.is_some() {
+                    continue;
+                }
+            }
+            rig.read(&place, reading.disabled_too, &mut self.core, |member| {
+                faults.push(bad_pose(&self.hurtboxes[member]))
+            });
+        }
+    }
+
+    /// Reads rigs that dozed through the last step. If one has moved since, it is put back by its anchor.
+    pub fn wake(&mut self, rigs: &[RigId], moved_since: bool, faults: &mut Faults) {
+        for &id in rigs {
+            let Some(rig) = self.rigs.get_mut(id) else { continue };
+            if rig.members.is_empty() {
+                rig.list_members(self.core.rig_members(id), &self.hurtboxes);
+            }
+            let then = || Some(self.core.anchor(id)? * rig.posture.bone(rig.anchor?.0)?.inverse());
+            if let Some(place) = moved_since.then(then).flatten().or_else(|| rig.posture.place()) {
+                rig.read(&place, false, &mut self.core, |member| {
+                    faults.push(bad_pose(&self.hurtboxes[member]))
+                });
+            }
+        }
+    }
+
+    /// Makes sure that the core knows every hurtbox that the probe may meet.
+    pub fn prepare_query(&mut self, probe: &Probe) {
+        let mut wanted = Vec::new();
+        self.core.wake_along(probe, &mut wanted);
+        // A bad pose is the next step's to report.
+        self.wake(&wanted, true, &mut Faults::new());
+        self.introduce_fresh(|id| matches!(id, VolumeId::Hurt(_)), false);
+    }
+
+    pub fn introduce_fresh(&mut self, wanted: impl Fn(&VolumeId) -> bool, sweeps: bool) {
+        for index in 0..self.fresh.len() {
+            let id = Some(self.fresh[index]).filter(&wanted);
+            if let Some((id, pose)) = id.and_then(|id| Some((id, self.entry(id)?.mount(false)?.pose()?))) {
+                _ = self.core.introduce(id, &pose, sweeps);
+            }
+        }
+    }
+}

@@ -1,0 +1,97 @@
+use godot::prelude::*;
+use hitcone_core::volumes::Touch;
+
+use super::registry::{Details, Label};
+use super::{CombatHitbox3D, CombatHurtbox3D};
+use crate::scene::Handle;
+use crate::scene::convert::to_godot;
+
+/// One contact: of a hitbox with a hurtbox or a body, or of a query with either.
+///
+/// A node that has been freed since reads null.
+#[derive(GodotClass)]
+#[class(no_init)]
+pub struct CombatHit {
+    /// The hitbox's combatant. Null for a query.
+    #[var(no_set)]
+    attacker: Handle,
+    /// The hurtbox's combatant. Null for a body.
+    #[var(no_set)]
+    victim: Handle,
+    /// The box that struck. Null for a query.
+    #[var(no_set)]
+    hitbox: Handle<CombatHitbox3D>,
+    /// The box that was struck. Null for a body.
+    #[var(no_set)]
+    hurtbox: Handle<CombatHurtbox3D>,
+    /// The hitbox's `tag`.
+    #[var(no_set)]
+    hitbox_tag: StringName,
+    /// The hurtbox's `tag`.
+    #[var(no_set)]
+    hurtbox_tag: StringName,
+    /// The hitbox's `payload`, or for a query the hurtbox's.
+    #[var(no_set, usage_flags = [NIL_IS_VARIANT])]
+    payload: Variant,
+    /// Where they touched, on the surface that was struck, in world space.
+    #[var(no_set)]
+    point: Vector3,
+    /// The unit normal out of the surface that was struck.
+    #[var(no_set)]
+    normal: Vector3,
+    /// The unit direction of the blow at that point.
+    #[var(no_set)]
+    direction: Vector3,
+    /// How far through the step or the cast it came, from 0 to 1.
+    #[var(no_set)]
+    fraction: f32,
+    /// For a query: metres along the cast, or from the centre of an overlap to the point.
+    #[var(no_set)]
+    distance: f32,
+    /// The physics body that was met, if it was one.
+    #[var(no_set)]
+    collider: Handle,
+    /// Free for the victim's handler to set, and the attacker's to read: a parry, say.
+    #[var(usage_flags = [NIL_IS_VARIANT])]
+    result: Variant,
+}
+
+impl CombatHit {
+    pub fn new(hitbox: Option<&Label>, hurtbox: Option<&Label>, touch: &Touch) -> Self {
+        let [striker, struck] = [hitbox, hurtbox]
+            .map(|label| label.map_or_else(Details::default, |label| label.details.borrow().clone()));
+        Self {
+            attacker: striker.combatant,
+            victim: struck.combatant,
+            hitbox: hitbox.map(|label| label.node.cast()).unwrap_or_default(),
+            hurtbox: hurtbox.map(|label| label.node.cast()).unwrap_or_default(),
+            hitbox_tag: striker.tag,
+            hurtbox_tag: struck.tag,
+            payload: if hitbox.is_some() { striker.payload } else { struck.payload },
+            point: to_godot(touch.point),
+            normal: to_godot(touch.normal),
+            direction: to_godot(touch.direction),
+            fraction: touch.fraction,
+            distance: 0.0,
+            collider: Handle::default(),
+            result: Variant::nil(),
+        }
+    }
+
+    pub fn with_collider(self, collider: Handle) -> Self {
+        Self { collider, ..self }
+    }
+
+    pub fn with_distance(self, distance: f32) -> Self {
+        Self { distance, ..self }
+    }
+
+    /// Near to far.
+    pub fn rank(&self) -> (u32, u32) {
+        (self.fraction.to_bits(), self.distance.to_bits())
+    }
+
+    pub fn into_gd(self) -> Gd<Self> {
+        Gd::from_object(self)
+    }
+}

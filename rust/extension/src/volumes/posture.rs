@@ -1,0 +1,129 @@
+//! A skeleton's final bone poses, shared by all the boxes that ride it.
+
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+
+use godot::classes::{PhysicalBone3D, Skeleton3D, SkeletonModifier3D};
+use godot::prelude::*;
+use hitcone_core::glam::Affine3A;
+use rustc_hash::FxHashMap;
+
+use crate::scene::Links;
+use crate::scene::convert::{key, to_affine};
+
+pub struct Posture {
+    /// Alive and in the tree until `stale` is set.
+    skeleton: Gd<Skeleton3D>,
+    stale: Cell<bool>,
+    /// The engine undoes the work of modifiers after each update, so it is copied out during one.
+    modified: RefCell<Option<Links>>,
+    finals: RefCell<Vec<(i32, Option<Affine3A>)>>,
+    _links: Links,
+}
+
+thread_local! {
+    static POSTURES: RefCell<FxHashMap<u64, Weak<Posture>>> = RefCell::default();
+    static STALE_COUNT: Cell<u64> = const { Cell::new(0) };
+}
+
+/// Rises whenever any skeleton leaves the tree or changes its bones.
+pub fn stale_count() -> u64 {
+    STALE_COUNT.get()
+}
+
+impl Posture {
+    /// The skeleton must be in the tree.
+    pub fn of(skeleton: &Gd<Skeleton3D>, bone: i32) -> Rc<Self> {
+        let known = POSTURES.with_borrow(|postures| postures.get(&key(skeleton))?.upgrade());
+        let posture = known.filter(|posture| !posture.is_stale()).unwrap_or_else(|| Self::new(skeleton));
+        if !posture.finals.borrow().iter().any(|(watched, _)| *watched == bone) {
+            posture.finals.borrow_mut().push((bone, None));
+        }
+        posture
+    }
+
+    fn new(skeleton: &Gd<Skeleton3D>) -> Rc<Self> {
+        let posture = Rc::new_cyclic(|this: &Weak<Self>| {
+            let mut links = Links::default();
+            for signal in ["tree_exiting", "bone_list_changed"] {
+                links.add(skeleton, signal, this, |posture, _| {
+                    posture.stale.set(true);
+                    STALE_COUNT.set(stale_count() + 1);
+                });
+            }
+            links.add(skeleton, "child_order_changed", this, |posture, _| posture.look_for_modifiers());
+            Self {
+                skeleton: skeleton.clone(),
+                stale: Cell::new(false),
+                modified: RefCell::default(),
+                finals: RefCell::default(),
+                _links: links,
+            }
+        });
+        POSTURES.with_borrow_mut(|postures| postures.insert(key(skeleton), Rc::downgrade(&posture)));
+        posture.look_for_modifiers();
+        posture
+    }
+
+    fn look_for_modifiers(self: &Rc<Self>) {
+        let modifies = |child: Gd<Node>| {
+            child.is_dynamic_class_of::<SkeletonModifier3D>() || child.is_dynamic_class_of::<PhysicalBone3D>()
+        };
+        let found = !self.is_stale() && self.skeleton.get_children().iter_shared().any(modifies);
+        if found == self.has_modifiers() {
+            return;
+        }
+        self.finals.borrow_mut().iter_mut().for_each(|(_, pose)| *pose = None);
+        self.modified.replace(found.then(|| {
+            let mut links = Links::default();
+            links.add(&self.skeleton, "skeleton_updated", &Rc::downgrade(self), |posture, _| {
+                for (bone, pose) in posture.finals.borrow_mut().iter_mut().filter(|_| !posture.is_stale()) {
+                    *pose = Some(to_affine(posture.skeleton.get_bone_global_pose(*bone)));
+                }
+            });
+            links
+        }));
+    }
+
+    #[inline]
+    pub fn is_stale(&self) -> bool {
+        self.stale.get()
+    }
+
+    #[inline]
+    pub fn has_modifiers(&self) -> bool {
+        self.modified.borrow().is_some()
+    }
+
+    #[inline]
+    pub fn skeleton(&self) -> Option<&Gd<Skeleton3D>> {
+        (!self.is_stale()).then_some(&self.skeleton)
+    }
+
+    /// The skeleton's own place in the world.
+    #[inline]
+    pub fn place(&self) -> Option<Affine3A> {
+        Some(to_affine(self.skeleton()?.get_global_transform()))
+    }
+
+    /// A bone's latest final pose, in the skeleton's space.
+    #[inline]
+    pub fn bone(&self, bone: i32) -> Option<Affine3A> {
+        let copied = self
+            .has_modifiers()
+            .then(|| self.finals.borrow().iter().find(|(watched, _)| *watched == bone)?.1)
+            .flatten();
+        copied.or_else(|| Some(to_affine(self.skeleton()?.get_bone_global_pose(bone))))
+    }
+}
+
+impl Drop for Posture {
+    fn drop(&mut self) {
+        POSTURES.with_borrow_mut(|postures| {
+            // A newer posture of the same skeleton may have taken the place.
+            if postures.get(&key(&self.skeleton)).is_some_and(|posture| posture.strong_count() == 0) {
+                postures.remove(&key(&self.skeleton));
+            }
+        });
+    }
+}

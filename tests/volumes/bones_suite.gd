@@ -1,0 +1,150 @@
+extends VolumeSuite
+
+
+class Lift:
+	extends SkeletonModifier3D
+
+	func _process_modification():
+		get_skeleton().set_bone_pose_position(0, Vector3.UP * 5)
+
+
+func _crowd(on):
+	ProjectSettings.set_setting("hitcone/crowd_size", 0 if on else 256)
+
+
+func before_each():
+	super()
+	_crowd(false)
+
+
+func test_box_does_not_trail_its_bone():
+	var skeleton = rig(["root", "arm"], Vector3.UP)
+	var probe = {shape = Props.sphere_shape(0.0002), swept = false}
+	hitbox(probe.merged({bone = "arm", position = Vector3.BACK}), skeleton)
+	hitbox(
+		probe.merged({position = Vector3.BACK, independent = true}),
+		add(BoneAttachment3D.new(), {bone_name = "arm"}, skeleton)
+	)
+	for interpolated in [false, true]:
+		get_tree().physics_interpolation = interpolated
+		for tick in 8:
+			var dot = hurtbox({shape = probe.shape, position = Vector3(tick * 0.5, 1, 1)})
+			landed.clear()
+			skeleton.set_bone_pose_position(0, Vector3.RIGHT * tick * 0.5)
+			await ticks()
+			same(landed.size(), 2)
+			dot.free()
+	get_tree().physics_interpolation = false
+
+
+func test_box_rides_the_pose_that_modifiers_leave():
+	var skeleton = rig()
+	var fist = hitbox({bone = "arm"}, skeleton)
+	hurtbox({position = Vector3.UP * 5})
+	await ticks(2)
+	var lift = add(Lift.new(), {}, skeleton)
+	await ticks(3)
+	same(landed.size(), 1)
+	near(fist.get_volume_transform().origin, Vector3.UP * 5)
+	near(skeleton.get_bone_global_pose(0).origin, Vector3.ZERO)
+	lift.free()
+	near(fist.get_volume_transform().origin, Vector3.ZERO)
+
+
+func test_box_finds_a_bone_added_later_and_survives_losing_its_skeleton():
+	var skeleton = rig()
+	var fist = hitbox({bone = "tail", skeleton = skeleton})
+	skeleton.add_bone("tail")
+	hurtbox()
+	await ticks()
+	same(landed.size(), 1)
+	skeleton.free()
+	expect_error("has no skeleton")
+	await ticks(5)
+	same([ended.size(), fist.is_active()], [1, false])
+
+
+func test_socket_follows_a_bone_without_reparenting():
+	var skeleton = rig(["arm"], Vector3.RIGHT)
+	var torch = add(Node3D.new(), {scale = Vector3.ONE * 2})
+	CombatRig.attach_to_bone(torch, skeleton, "arm")
+	near(torch.global_position, Vector3.RIGHT)
+	skeleton.set_bone_pose_position(0, Vector3.UP)
+	await ticks(2)
+	near(torch.global_position, Vector3(1, 1, 0))
+	same([torch.get_parent(), torch.scale], [stage, Vector3.ONE * 2])
+	var with_socket = skeleton.get_child_count(true)
+	CombatRig.detach_from_bone(torch)
+	skeleton.get_parent().position.x = 9
+	await ticks(2)
+	near(torch.global_position, Vector3(1, 1, 0))
+	CombatRig.attach_to_bone(torch, skeleton, "")
+	near(torch.global_position, Vector3.RIGHT * 9)
+	expect_error("has no bone `leg`")
+	CombatRig.attach_to_bone(torch, skeleton, "leg")
+	torch.free()
+	await ticks(2)
+	same(skeleton.get_child_count(true), with_socket - 1)
+
+
+func test_rig_finds_boxes_by_tag():
+	var body = fighter()
+	var boxes = [hitbox({name = "Sword"}, body), hurtbox({tag = &"head"}, body)]
+	same([CombatRig.get_hitboxes(body), CombatRig.get_hurtboxes(stage)], [[boxes[0]], [boxes[1]]])
+	same([CombatRig.find_hitbox(body, "Sword"), CombatRig.find_hurtbox(body, "head")], boxes)
+	same(CombatRig.find_hurtbox(body, "Sword"), null)
+
+
+## The same brawl with skeletons dozing and with all of them read must land the same blows.
+func test_crowd_that_dozes_lands_the_same_blows():
+	world.auto_step = false
+	var stories = []
+	for dozing in [false, true]:
+		_crowd(dozing)
+		landed.clear()
+		var skeletons = []
+		for index in 30:
+			var skeleton = rig(["root", "arm", "hand"], Vector3(index % 6, 0, index / 6.0) * 1.7)
+			skeleton.get_parent().name = "Fighter%d" % index
+			for bone in 3:
+				skeleton.set_bone_pose_position(bone, Vector3.BACK * 0.4)
+				hurtbox(
+					{
+						bone = skeleton.get_bone_name(bone),
+						shape = Props.sphere_shape(0.15),
+						tag = str(bone)
+					},
+					skeleton
+				)
+			if index % 7 == 0:
+				blade(skeleton, {bone = "hand"}, 0.5)
+			skeletons.append(skeleton)
+		for tick in 150:
+			for index in 30:
+				skeletons[index].set_bone_pose_position(
+					0, Vector3.RIGHT * 3 * sin(tick * 0.05 + index)
+				)
+				skeletons[index].set_bone_pose_rotation(
+					1, Quaternion(Vector3.UP, tick * 0.3 + index)
+				)
+			world.step(0.016)
+		stories.append(
+			landed.map(func(hit): return [hit.attacker.name, hit.victim.name, hit.hurtbox_tag])
+		)
+		for skeleton in skeletons:
+			skeleton.get_parent().free()
+	check(stories[0].size() > 50)
+	same(stories[1], stories[0])
+
+
+func test_query_sees_a_dozing_skeleton_as_of_the_last_step():
+	_crowd(true)
+	var skeleton = rig(["root", "arm"])
+	skeleton.set_bone_pose_position(1, Vector3.RIGHT * 2)
+	for bone in ["root", "arm"]:
+		hurtbox({bone = bone, tag = bone}, skeleton)
+	await ticks(3)
+	skeleton.get_parent().position.z = 5
+	var hits = CombatQuery3D.of(self).raycast_all(Vector3.RIGHT * 9, Vector3.LEFT * 9)
+	same(hits.map(func(hit): return hit.hurtbox_tag), [&"arm", &"root"])
+	_crowd(false)
