@@ -59,7 +59,7 @@ func _add_foe(foe: Foe, at: Vector3) -> void:
 
 
 func _spawn_raider(post: Vector3) -> void:
-	var raider := Raider.new()
+	var raider := Raider.new(Raider.KINDS.keys()[RAIDER_POSTS.find(post)])
 	raider.add_to_group("raiders")
 	raider.died.connect(
 		func() -> void:
@@ -81,6 +81,7 @@ func _play() -> void:
 	await wait(0.2)
 	await pose_for_picture()
 	await _until_interrupted()
+	await _let_each_raider_close_in()
 	for weapon: int in 14:
 		await _next_weapon()
 		await _combo_on(get_tree().get_first_node_in_group("raiders"))
@@ -108,6 +109,22 @@ func _until_interrupted() -> void:
 	_hero.rotation.y += PI
 	while _hero.target.hp == Hero.FULL_HP:
 		await tap("attack")
+
+
+func _let_each_raider_close_in() -> void:
+	var raiders := get_tree().get_nodes_in_group("raiders")
+	for raider: Raider in raiders:
+		raider.set_physics_process(false)
+	for raider: Raider in raiders:
+		await wait(1.0)
+		_hero.position = Vector3(-4, 0, 6)
+		raider.position = Vector3(4, 0, 6)
+		raider.set_physics_process(true)
+		var hp := _hero.target.hp
+		while _hero.target.hp == hp:
+			await wait(0.1)
+		raider.set_physics_process(false)
+		raider.position = RAIDER_POSTS[raiders.find(raider)]
 
 
 ## Steps up to a foe, with the raiders healed and held so that every weapon has its turn.

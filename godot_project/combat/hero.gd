@@ -13,8 +13,7 @@ var targeter := ConeTargeter3D.new()
 var swing := ConeSwing.new()
 var target := CombatTarget3D.new()
 var weapons := CombatManagerBase.new()
-## What a ConeSwing calls `take_hit` on.
-var hurtbox: Object = self
+var hurtbox := CombatHurtbox3D.new()
 var _puppet := Puppet.new(Color(0.2, 0.5, 0.95))
 var _hand := _puppet.socket("HandR")
 var _step := 0
@@ -29,8 +28,10 @@ func _ready() -> void:
 	target.team = 1
 	target.max_hp = FULL_HP
 	target.hp = FULL_HP
+	hurtbox.shape = Props.capsule_shape(0.35, 1.7)
+	hurtbox.position.y = 0.85
 	swing.targeter = targeter
-	for part: Node in [_puppet, target, targeter, swing, weapons]:
+	for part: Node in [_puppet, hurtbox, target, targeter, swing, weapons]:
 		add_child(part)
 	swing.target_hit.connect(_on_target_hit)
 	swing.projectile_requested.connect(_on_projectile_requested)

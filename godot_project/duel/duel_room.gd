@@ -2,11 +2,17 @@ extends Room
 ## Swept hitboxes in play: combos, dodges, shields, arrows and an aura.
 
 const HIT_STOP_TICKS := 4
+const POSTS: Array[Vector3] = [Vector3(3, 0, 0), Vector3(5, 0, -3), Vector3(0, 0, -4)]
 
 var _hero := Duelist.new("Hero", Color(0.2, 0.5, 0.95), 1)
-var _rivals: Array[Duelist] = [Duelist.new("Rival", Color(0.9, 0.3, 0.25), 2)]
+var _rivals: Array[Duelist] = [
+	Duelist.new("Rival", Color(0.9, 0.3, 0.25), 2),
+	Duelist.new("Brute", Color(0.9, 0.6, 0.15), 2),
+	Duelist.new("Shade", Color(0.6, 0.35, 0.8), 2)
+]
 var _quiver := Quiver.new(_hero)
 var _post := PracticePost.new(_hero)
+var _lock := LockOnTargeter3D.new()
 var _slow := false
 var _hit_stop_left := 0
 var _status: Label
@@ -16,7 +22,8 @@ func _build() -> void:
 	add_arena(7.0, Color(0.5, 0.48, 0.44))
 	_hero.position = Vector3(-1.5, 0, 0.5)
 	_post.position = Vector3(-3.0, 0, -1.5)
-	_rivals[0].position = Vector3(3.0, 0, 0.0)
+	for index: int in _rivals.size():
+		_rivals[index].position = POSTS[index]
 	for duelist: Duelist in _rivals + [_hero]:
 		duelist.happened.connect(say)
 		duelist.connected.connect(_hit_stop)
@@ -26,12 +33,14 @@ func _build() -> void:
 	_quiver.happened.connect(say)
 	add_child(_quiver)
 	add_child(_post)
+	_add_lock()
 	_status = Props.label(hud, Control.PRESET_TOP_LEFT, 18)
 	camera.fov = 42.0
 	show_help(
 		(
 			"Move: WASD or left stick    Attack: J or X    Dodge: Space or A    Guard: L or LB\n"
 			+ "Arrow: K or Y    Aura: I or B    Slow motion: T or D-pad down\n"
+			+ "Lock on: F or RB    Switch: arrows or right stick    Next: N or RS\n"
 			+ "Show the boxes: V or Back    Race an Area3D at the post: C or D-pad up"
 		)
 	)
@@ -55,6 +64,10 @@ func _physics_process(delta: float) -> void:
 	_hit_stop_left -= 1
 	_hero.heading = stick()
 	_hero.guard(Input.is_action_pressed("guard"))
+	for look: StringName in [&"look_left", &"look_right", &"look_up", &"look_down"]:
+		if Input.is_action_just_pressed(look) and _lock.get_current_mark():
+			_lock.switch_target(Input.get_vector("look_left", "look_right", "look_up", "look_down"))
+			break
 	if not is_demo:
 		for rival: Duelist in _rivals:
 			_think(rival, delta)
@@ -70,10 +83,33 @@ func _unhandled_input(event: InputEvent) -> void:
 		"slow_motion": func() -> void: _slow = not _slow,
 		"compare": func() -> void: _post.compare(not _post.is_comparing()),
 		"show_shapes": _toggle_boxes,
+		"mark_target": _lock.toggle_mark,
+		"next_target": _lock.next_target,
 	}
 	for action: String in actions:
 		if event.is_action_pressed(action):
 			actions[action].call()
+
+
+func _add_lock() -> void:
+	_lock.mode = LockOnTargeter3D.MODE_SINGLE
+	_lock.position.y = 1.6
+	_lock.aim_mask = 1
+	_lock.sensor_range = 14.0
+	_lock.sensor_cone_deg = 60.0
+	_lock.distance_weight = 2.0
+	_lock.retarget_on_loss = true
+	_lock.lock_acquired.connect(_on_lock_acquired)
+	_lock.lock_lost.connect(func(_mark: LockMark, _reason: int) -> void: _hero.opponent = null)
+	_hero.add_child(_lock)
+	var reticles := TargetReticles.new()
+	reticles.targeter = _lock
+	hud.add_child(reticles)
+
+
+func _on_lock_acquired(mark: LockMark) -> void:
+	_hero.opponent = mark.target
+	say("Locked on to " + mark.target.name)
 
 
 func _toggle_boxes() -> void:
@@ -113,10 +149,14 @@ func _play() -> void:
 	await tap("compare")
 	await _exchange(rival)
 	_stand(rival.position, -1.4, 4.0)
-	_hero.opponent = rival
+	await wait(0.1)
+	await tap("mark_target")
 	await tap("shoot")
 	await wait(0.6)
-	_hero.opponent = null
+	Input.action_press("look_right")
+	await wait(0.1)
+	Input.action_release("look_right")
+	await tap("mark_target")
 	_hero.rotation.y = PI
 	await tap("shoot")
 	await wait(0.6)

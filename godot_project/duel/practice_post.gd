@@ -1,6 +1,6 @@
 class_name PracticePost
 extends Node3D
-## A thin post that keeps two scores for one sword: Hitcone's, and that of an Area3D of the same shape.
+## A thin post that scores one sword twice: by Hitcone, and by an Area3D of the same shape.
 
 const AREA_LAYER := 1 << 4
 

@@ -4,6 +4,9 @@ extends Room
 const ROOMS := {
 	"combat": "Combat: weapon cones, reticles and the info panel",
 	"duel": "Duel: swept bone hitboxes and close-range lock-on",
+	"range": "Range: marks, locks and salvos, alone or online",
+	"tactics": "Tactics: skills on a grid",
+	"crowd": "Crowd: Hitcone against Area3D",
 }
 
 

@@ -4,6 +4,9 @@
 //! Trigonometry goes through `libm`, because the system's library picks its routines by processor.
 
 pub mod cone;
+pub mod grid;
+pub mod lock;
+pub mod reach;
 pub mod timeline;
 pub mod volumes;
 

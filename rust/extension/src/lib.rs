@@ -4,7 +4,10 @@
 
 mod cone;
 mod editor;
+mod grid;
 mod hud;
+mod lock;
+mod reach;
 mod scene;
 mod timeline;
 mod volumes;
@@ -20,6 +23,7 @@ unsafe impl ExtensionLibrary for Hitcone {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
             scene::settings::register();
+            hud::watch_devices();
         }
     }
 

@@ -9,7 +9,7 @@ use crate::addon::{self, Profile};
 use crate::engine::Godot;
 use crate::{project, tools};
 
-pub const NAMES: [&str; 3] = ["menu", "combat", "duel"];
+pub const NAMES: [&str; 6] = ["menu", "combat", "duel", "range", "tactics", "crowd"];
 
 fn scene(room: &str) -> String {
     format!("res://{room}/{room}_room.tscn")

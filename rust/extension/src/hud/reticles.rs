@@ -8,6 +8,7 @@ use hitcone_core::glam::Vec3;
 
 use super::style;
 use crate::cone::ConeTargeter3D;
+use crate::lock::{LockMark, LockOnTargeter3D};
 use crate::scene::convert::to_godot;
 use crate::scene::{Amount, Handle, in_editor, inspector};
 
@@ -15,15 +16,19 @@ use crate::scene::{Amount, Handle, in_editor, inspector};
 enum Look {
     Primary,
     Other,
+    /// A lock's progress, from 0 to 1.
+    Locking(f32),
+    Point,
+    Cursor,
 }
 
-/// Draws a reticle over each of a targeter's targets, and none for one behind the camera.
+/// Draws a reticle or a lock's progress over each of a targeter's targets, and none for one behind the camera.
 ///
-/// Theme colours: `primary_color`, `reticle_color` and `outline_color`.
+/// Theme colours: `primary_color`, `reticle_color`, `locked_color` and `outline_color`.
 #[derive(GodotClass)]
 #[class(tool, base = Control)]
 pub struct TargetReticles {
-    /// A `ConeTargeter3D`.
+    /// A `ConeTargeter3D` or a `LockOnTargeter3D`.
     #[export]
     targeter: Handle<Node3D>,
     /// The distance from a reticle's centre to its marks.
@@ -54,7 +59,10 @@ impl IControl for TargetReticles {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        inspector::warnings([(self.in_world().is_none(), "Set targeter to a ConeTargeter3D.")])
+        inspector::warnings([(
+            self.in_world().is_none(),
+            "Set targeter to a ConeTargeter3D or a LockOnTargeter3D.",
+        )])
     }
 }
 
@@ -70,13 +78,21 @@ impl TargetReticles {
 impl TargetReticles {
     /// The targeter's reticles, if it is a targeter.
     fn in_world(&self) -> Option<Vec<(Vec3, Look)>> {
-        let points = self.targeter.get()?.try_cast::<ConeTargeter3D>().ok()?.bind().reticle_points();
-        Some(
-            points
-                .into_iter()
-                .map(|(point, primary)| (point, if primary { Look::Primary } else { Look::Other }))
-                .collect(),
-        )
+        let targeter = self.targeter.get()?;
+        if let Ok(cone) = targeter.clone().try_cast::<ConeTargeter3D>() {
+            let look = |(point, primary)| (point, if primary { Look::Primary } else { Look::Other });
+            return Some(cone.bind().reticle_points().into_iter().map(look).collect());
+        }
+        let lock = targeter.try_cast::<LockOnTargeter3D>().ok()?;
+        let (marks, cursor) = (lock.bind().get_marks(), lock.bind().cursor_position());
+        let look = |mark: Gd<LockMark>| {
+            let mark = mark.bind();
+            Some((
+                mark.live_position()?,
+                if mark.is_point() { Look::Point } else { Look::Locking(mark.progress() as f32) },
+            ))
+        };
+        Some(marks.iter_shared().filter_map(look).chain(cursor.map(|point| (point, Look::Cursor))).collect())
     }
 
     fn on_screen(&self) -> Vec<(Vector2, Look)> {
@@ -96,21 +112,47 @@ impl TargetReticles {
 
     fn paint(&self, at: Vector2, look: Look) {
         let mut control = self.to_gd().upcast::<Control>();
-        let outline = style::color(&control, "outline_color", Color::from_rgba(0.04, 0.06, 0.12, 0.85));
-        let (color, scale) = match look {
-            Look::Primary => (style::color(&control, "primary_color", Color::from_rgb(1.0, 0.85, 0.2)), 1.0),
-            Look::Other => (style::color(&control, "reticle_color", Color::from_rgb(0.85, 0.95, 1.0)), 0.8),
-        };
-        let radius = self.radius.get() as f32 * scale;
-        for third in [0.0, 1.0, 2.0] {
-            let out = Vector2::UP.rotated(third * TAU / 3.0) * radius;
-            let chevron: PackedVector2Array =
-                [out * 1.2 + out.orthogonal() * 0.4, out * 0.6, out * 1.2 - out.orthogonal() * 0.4]
-                    .map(|point| at + point)
-                    .into();
-            for (color, width) in [(outline, 6.0), (color, 3.0)] {
-                control.draw_polyline_ex(&chevron, color).width(width).antialiased(true).done();
+        let (outline, radius) = (style::outline(&control), self.radius.get() as f32);
+        let color = match look {
+            Look::Primary | Look::Locking(..1.0) => style::color(&control, "primary_color", style::GOLD),
+            Look::Other | Look::Cursor => {
+                style::color(&control, "reticle_color", Color::from_rgb(0.85, 0.95, 1.0))
             }
+            Look::Locking(_) | Look::Point => {
+                style::color(&control, "locked_color", Color::from_rgb(0.35, 1.0, 0.5))
+            }
+        };
+        let strokes = strokes(look);
+        for (color, width) in [(outline, 5.5), (color, 2.5)] {
+            for stroke in strokes.iter().filter(|stroke| stroke.len() > 1) {
+                let points: PackedVector2Array = stroke.iter().map(|point| at + *point * radius).collect();
+                control.draw_polyline_ex(&points, color).width(width).antialiased(true).done();
+            }
+        }
+    }
+}
+
+/// The lines of a reticle of radius 1.
+fn strokes(look: Look) -> Vec<Vec<Vector2>> {
+    let around = |turns: f32| Vector2::UP.rotated(turns * TAU);
+    // A corner at `tip`, whose arms end at `ends` and `spread` to either side.
+    let corners = |turns: &[f32], tip: f32, ends: f32, spread: f32| {
+        let corner = |out: Vector2| {
+            vec![out * ends + out.orthogonal() * spread, out * tip, out * ends - out.orthogonal() * spread]
+        };
+        turns.iter().map(|turns| corner(around(*turns))).collect::<Vec<_>>()
+    };
+    let (thirds, diagonals) = ([0.0, 1.0 / 3.0, 2.0 / 3.0], [0.125, 0.375, 0.625, 0.875]);
+    match look {
+        Look::Primary => corners(&thirds, 0.6, 1.2, 0.4),
+        Look::Other => corners(&thirds, 0.5, 0.95, 0.3),
+        Look::Cursor => corners(&[0.0], 1.4, 1.8, 0.35),
+        Look::Point => corners(&[0.0, 0.25, 0.5, 0.75], 0.6, 0.3, 0.3),
+        Look::Locking(1.0..) => corners(&diagonals, 1.1, 0.8, 0.3),
+        Look::Locking(progress) => {
+            let ring =
+                (0..=(progress * 48.0) as u8).map(|step| around(f32::from(step) / 48.0) * 0.7).collect();
+            [corners(&diagonals, 1.7 - 0.6 * progress, 1.4 - 0.6 * progress, 0.3), vec![ring]].concat()
         }
     }
 }

@@ -4,6 +4,13 @@ use godot::classes::Control;
 use godot::global::HorizontalAlignment;
 use godot::prelude::*;
 
+pub const GOLD: Color = Color::from_rgb(1.0, 0.85, 0.2);
+
+/// The dark edge that keeps a mark readable over any scene.
+pub fn outline(control: &Gd<Control>) -> Color {
+    color(control, "outline_color", Color::from_rgba(0.04, 0.06, 0.12, 0.85))
+}
+
 /// The theme's colour of that name for this control, if it has one.
 pub fn color(control: &Gd<Control>, name: &str, default: Color) -> Color {
     if control.has_theme_color(name) { control.get_theme_color(name) } else { default }
@@ -21,6 +28,18 @@ pub struct Text<'a> {
 }
 
 impl Text<'_> {
+    pub fn draw_outlined(&self, control: &mut Gd<Control>, outline: Color) {
+        let Some(font) = control.get_theme_font("font") else { return };
+        let line = control.draw_string_outline_ex(&font, self.at, self.text);
+        line.alignment(self.alignment)
+            .width(self.width)
+            .font_size(self.size)
+            .size(5)
+            .modulate(outline)
+            .done();
+        self.draw(control);
+    }
+
     pub fn draw(&self, control: &mut Gd<Control>) {
         let Some(font) = control.get_theme_font("font") else { return };
         let line = control.draw_string_ex(&font, self.at, self.text);

@@ -27,18 +27,26 @@ pub fn resolve(node: &Node, chosen: &Handle) -> Option<Gd<Node>> {
         .or_else(|| node.get_parent())
 }
 
+/// Whether the node is a viewport or the current scene. A node straight under a level has the level as
+/// its combatant, and that must not make every wall and fighter its own.
+pub fn is_level(node: &Gd<Node>) -> bool {
+    let is_scene = node.is_inside_tree() && node.get_tree().get_current_scene().as_ref() == Some(node);
+    node.is_dynamic_class_of::<Viewport>() || (is_scene && !node.is_dynamic_class_of::<PhysicsBody3D>())
+}
+
 /// Whether `body` is the combatant or one of its parts.
-///
-/// A node straight under a level has the level as its combatant. That must not make every wall and
-/// fighter its own, so nothing belongs to the scene's root or to a viewport.
 pub fn owns(combatant: &Handle, body: &Gd<Node>) -> bool {
-    let is_level = |node: &Gd<Node>| {
-        node.is_dynamic_class_of::<Viewport>()
-            || (node.is_inside_tree()
-                && node.get_tree().get_current_scene().as_ref() == Some(node)
-                && !node.is_dynamic_class_of::<PhysicsBody3D>())
-    };
     combatant.peek().is_some_and(|combatant| {
         combatant == body || (combatant.is_ancestor_of(body) && !is_level(combatant))
     })
+}
+
+/// The nodes of a class at or below `root`, in tree order.
+pub fn below<T: Inherits<Node>>(root: Option<Gd<Node>>) -> impl Iterator<Item = Gd<T>> {
+    let found = root
+        .as_ref()
+        .map(|root| root.find_children_ex("*").type_(&T::class_id().to_gstring()).owned(false).done());
+    root.into_iter()
+        .chain(found.unwrap_or_default().iter_shared().collect::<Vec<_>>())
+        .filter_map(|node| node.try_cast().ok())
 }

@@ -32,6 +32,10 @@ pub fn key<T: GodotClass>(object: &Gd<T>) -> u64 {
     object.instance_id_unchecked().to_i64() as u64
 }
 
+pub fn from_key<T: GodotClass>(key: u64) -> Option<Gd<T>> {
+    Gd::try_from_instance_id(InstanceId::try_from_i64(key as i64)?).ok()
+}
+
 /// An int or a float.
 #[inline]
 pub fn number(value: &Variant) -> Option<f64> {

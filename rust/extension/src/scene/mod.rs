@@ -8,6 +8,7 @@ pub mod inspector;
 mod links;
 mod loose;
 mod names;
+pub mod overlay;
 mod rays;
 mod report;
 pub mod settings;
@@ -23,11 +24,11 @@ pub use links::Links;
 pub use loose::{List, Table};
 pub use names::{Names, names};
 pub use rays::{BodyHit, MAX_BODIES, Rays};
-pub use report::{complain, report};
+pub use report::{complain, report, warn};
 pub use target::{CombatTarget3D, TargetKind};
 pub use targets::TargetView;
 pub use tell::{call_if_present, emit};
-pub use world::{Rank, System, World, in_editor, next_order};
+pub use world::{Rank, System, World, in_editor, next_order, scene_tree};
 
 pub fn shut_down() {
     world::shut_down();

@@ -24,13 +24,25 @@ pub fn report(message: impl Display) {
 
 /// Reports an error under the node's name.
 pub fn complain<T: Inherits<Node>>(node: &Gd<T>, message: impl Display) {
+    if let Some(line) = news_of(node, message) {
+        godot_error!("{line}");
+    }
+}
+
+pub fn warn<T: Inherits<Node>>(node: &Gd<T>, message: impl Display) {
+    if let Some(line) = news_of(node, message) {
+        godot_warn!("{line}");
+    }
+}
+
+fn news_of<T: Inherits<Node>>(node: &Gd<T>, message: impl Display) -> Option<String> {
     let (subject, node, message) =
         (super::convert::key(node), node.upcast_ref::<Node>(), message.to_string());
-    if is_news(subject, &message) {
+    is_news(subject, &message).then(|| {
         let place =
             if node.is_inside_tree() { node.get_path().to_string() } else { node.get_name().to_string() };
-        godot_error!("Hitcone: {} {place}: {message}", node.get_class());
-    }
+        format!("Hitcone: {} {place}: {message}", node.get_class())
+    })
 }
 
 fn is_news(subject: u64, message: &str) -> bool {

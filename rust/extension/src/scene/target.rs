@@ -175,3 +175,10 @@ impl CombatTarget3D {
         (name.unwrap_or_default(), self.hp, self.max_hp)
     }
 }
+
+impl Handle<CombatTarget3D> {
+    /// The point that is aimed at, unless the part has left the tree.
+    pub fn center(&self) -> Option<hitcone_core::glam::Vec3> {
+        self.in_tree().map(|part| part.bind().body_at(part.get_global_position()).center())
+    }
+}

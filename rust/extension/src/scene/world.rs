@@ -15,6 +15,7 @@ use super::targets::Targets;
 pub enum Rank {
     Cones,
     Volumes,
+    Locks,
 }
 
 /// One system's state in one world, made on first use.
@@ -40,6 +41,10 @@ thread_local! {
     static DRIVING_TREE: Cell<Option<InstanceId>> = const { Cell::new(None) };
     static LAST_TICK: Cell<Option<u64>> = const { Cell::new(None) };
     static ORDER: Cell<u64> = const { Cell::new(0) };
+}
+
+pub fn scene_tree() -> Option<Gd<SceneTree>> {
+    Engine::singleton().get_main_loop()?.try_cast().ok()
 }
 
 pub fn in_editor() -> bool {

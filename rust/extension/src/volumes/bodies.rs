@@ -7,7 +7,7 @@ use godot::classes::{PhysicsDirectSpaceState3D, PhysicsShapeQueryParameters3D, S
 use godot::prelude::*;
 use hitcone_core::volumes::{Motion, Shape, TOUCH_DISTANCE, Touch};
 
-use crate::scene::convert::{to_core, to_godot, to_transform};
+use crate::scene::convert::{from_key, to_core, to_godot, to_transform};
 use crate::scene::{BodyHit, MAX_BODIES, World, shapes};
 
 const MAX_SLICES: f32 = 256.0;
@@ -117,8 +117,7 @@ impl Iterator for BodySweep {
         let (fraction, found) = self.first_body().filter(|_| self.passed.len() < MAX_BODIES)?;
         self.span[0] = fraction;
         self.passed.push(found.at("rid").to::<Rid>());
-        let collider = InstanceId::try_from_i64(found.at("collider_id").to())
-            .and_then(|id| Gd::try_from_instance_id(id).ok());
+        let collider = from_key(found.at("collider_id").to::<i64>() as u64);
         let [point, normal] = ["point", "normal"].map(|key| to_core(found.at(key).to()));
         let direction = self.motion.velocity_at(fraction, point).normalize_or(-normal);
         Some((BodyHit { collider, point, normal }, Touch { fraction, point, normal, direction }))

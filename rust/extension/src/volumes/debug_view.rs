@@ -3,18 +3,17 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use godot::classes::base_material_3d::{BillboardMode, Flags, ShadingMode, Transparency};
-use godot::classes::geometry_instance_3d::ShadowCastingSetting;
+use godot::classes::base_material_3d::BillboardMode;
 use godot::classes::mesh::PrimitiveType;
 use godot::classes::node::InternalMode;
-use godot::classes::{ImmediateMesh, Label3D, MeshInstance3D, StandardMaterial3D, Viewport};
+use godot::classes::{Label3D, MeshInstance3D, Viewport};
 use godot::prelude::*;
 use hitcone_core::glam::Vec3;
 use hitcone_core::volumes::{Event, Motion, Phase, Shape, Touch, Verdict, VolumeId};
 
 use super::registry::{Label, Registry};
-use crate::scene::Handle;
 use crate::scene::convert::to_godot;
+use crate::scene::{Handle, overlay};
 
 pub const LIVE_COLOR: Color = Color::from_rgb(1.0, 0.2, 0.15);
 pub const IDLE_COLOR: Color = Color::from_rgba(1.0, 0.7, 0.3, 0.45);
@@ -107,24 +106,12 @@ impl DebugView {
 
     fn draw(&mut self, mut viewport: Gd<Viewport>, lines: &[Line]) {
         if self.canvas.peek().is_none() {
-            let canvas = new_canvas();
+            let canvas = overlay::new_canvas("HitconeDebugView", true);
             (self.canvas, self.notes) = (Handle::new(&canvas), Vec::new());
             viewport.add_child_ex(&canvas).internal(InternalMode::BACK).done();
         }
-        let Some(mut mesh) =
-            self.canvas.peek().and_then(|canvas| canvas.get_mesh()?.try_cast::<ImmediateMesh>().ok())
-        else {
-            return;
-        };
-        mesh.clear_surfaces();
-        if !lines.is_empty() {
-            mesh.surface_begin(PrimitiveType::LINES);
-            for (line, color) in lines {
-                mesh.surface_set_color(*color);
-                line.iter().for_each(|end| mesh.surface_add_vertex(to_godot(*end)));
-            }
-            mesh.surface_end();
-        }
+        let ends = lines.iter().flat_map(|(line, color)| line.map(|end| (to_godot(end), *color)));
+        self.canvas.peek().inspect(|canvas| overlay::paint(canvas, PrimitiveType::LINES, ends));
     }
 
     fn write(&mut self, notes: impl Iterator<Item = (Vec3, String)>) {
@@ -150,20 +137,6 @@ fn arc(shape: &Shape, motion: &Motion, [start, end]: [f32; 2]) -> Vec<[Vec3; 2]>
     };
     let rungs = (0..count as u16).map(|step| (rung(step.into()), rung(f32::from(step) + 1.0)));
     rungs.filter(|(a, b)| a != b).flat_map(|(a, b)| [[a[0], b[0]], [a[1], b[1]], b]).collect()
-}
-
-fn new_canvas() -> Gd<MeshInstance3D> {
-    let mut material = StandardMaterial3D::new_gd();
-    material.set_shading_mode(ShadingMode::UNSHADED);
-    material.set_transparency(Transparency::ALPHA);
-    material.set_flag(Flags::ALBEDO_FROM_VERTEX_COLOR, true);
-    material.set_flag(Flags::DISABLE_DEPTH_TEST, true);
-    let mut canvas = MeshInstance3D::new_alloc();
-    canvas.set_name("HitconeDebugView");
-    canvas.set_mesh(&ImmediateMesh::new_gd());
-    canvas.set_material_override(&material);
-    canvas.set_cast_shadows_setting(ShadowCastingSetting::OFF);
-    canvas
 }
 
 fn new_note(mut canvas: Gd<MeshInstance3D>) -> Gd<Label3D> {

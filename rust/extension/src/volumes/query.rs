@@ -6,9 +6,9 @@ use hitcone_core::volumes::{Motion, PoseError, Probe, Search, Touch};
 
 use super::bodies::BodySweep;
 use super::hit::CombatHit;
-use super::system::{VolumeSystem, scene_tree};
+use super::system::VolumeSystem;
 use crate::scene::convert::{object, to_affine, to_core};
-use crate::scene::{Amount, BodyHit, Handle, List, Rays, World, report, shapes};
+use crate::scene::{Amount, BodyHit, Handle, List, Rays, World, report, scene_tree, shapes};
 
 /// Casts rays and shapes through the hurtboxes and bodies of one world, and gives every hit, near to far.
 ///

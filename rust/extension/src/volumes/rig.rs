@@ -5,6 +5,7 @@ use godot::prelude::*;
 
 use super::mount::find_bone;
 use super::{CombatHitbox3D, CombatHurtbox3D};
+use crate::scene::combatant::below;
 use crate::scene::{Handle, complain, report};
 
 /// Finds a character's boxes, and holds nodes to its bones.
@@ -102,12 +103,3 @@ impl CombatRig {
 }
 
 const SOCKET: &str = "HitconeSocket";
-
-pub fn below<T: Inherits<Node>>(root: Option<Gd<Node>>) -> impl Iterator<Item = Gd<T>> {
-    let found = root
-        .as_ref()
-        .map(|root| root.find_children_ex("*").type_(&T::class_id().to_gstring()).owned(false).done());
-    root.into_iter()
-        .chain(found.unwrap_or_default().iter_shared().collect::<Vec<_>>())
-        .filter_map(|node| node.try_cast().ok())
-}

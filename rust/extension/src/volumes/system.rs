@@ -3,8 +3,6 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use godot::classes::Engine;
-use godot::prelude::*;
 use hitcone_core::volumes::VolumeId;
 
 use super::bodies::BodySweep;
@@ -14,7 +12,7 @@ use super::gather::{Faults, Reading};
 use super::registry::{Label, Registry};
 use super::world_node::CombatWorld3D;
 use super::{CombatHitbox3D, CombatHurtbox3D, posture};
-use crate::scene::{Amount, Handle, Rank, System, World, complain, settings};
+use crate::scene::{Amount, Handle, Rank, System, World, complain, scene_tree, settings};
 
 pub struct VolumeSystem {
     pub registry: RefCell<Registry>,
@@ -61,10 +59,6 @@ impl System for VolumeSystem {
             self.step(world, delta);
         }
     }
-}
-
-pub fn scene_tree() -> Option<Gd<SceneTree>> {
-    Engine::singleton().get_main_loop()?.try_cast().ok()
 }
 
 impl VolumeSystem {

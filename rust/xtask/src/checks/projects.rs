@@ -11,6 +11,28 @@ use crate::rooms;
 const DEMOS: &[(&str, &[&str])] = &[
     ("menu", &[]),
     (
+        "tactics",
+        &[
+            "cancel the state is 0",
+            "Refused: Out of sight",
+            "Refused: Out of range",
+            "Hex has 6 HP",
+            "uses Move",
+            "uses Arrow",
+            "Fireball is ready in 1",
+        ],
+    ),
+    (
+        "range",
+        &[
+            "Locked Tank",
+            "lost: out of sight",
+            "Refused: too near a friend",
+            "Rocket hit Tank",
+            "Rocket hit the ground",
+        ],
+    ),
+    (
         "duel",
         &[
             "Hitcone 10,",
@@ -18,9 +40,11 @@ const DEMOS: &[(&str, &[&str])] = &[
             "Blocked",
             "Parried",
             "dodge the hero lost 0",
-            "arrow on Rival's Head",
+            "arrow on Shade's Head",
             "stuck in a wall",
             "aura on Rival",
+            "Locked on to Shade",
+            "Locked on to Brute",
         ],
     ),
     (
@@ -32,6 +56,12 @@ const DEMOS: &[(&str, &[&str])] = &[
             "LASER_CANNON hit",
             "WAND hit",
             "interrupted",
+            "Puncher attacks from 1.",
+            "Caster attacks from 3.",
+            "Archer attacks from 6.",
+            "Puncher struck",
+            "Caster struck",
+            "Archer struck",
             "Golem (head)",
             "Box broke",
             "item",

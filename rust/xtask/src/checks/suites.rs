@@ -1,7 +1,8 @@
 //! The engine suites: each scene `tests/**/*_suite.tscn`, run as its script's header asks.
 //!
 //! A line `## Runs: A B` in the script runs the suite once for each word. A number is a frame rate,
-//! `jolt` is Jolt Physics, and `drawn` has a window. The default is 60 frames a second, headless.
+//! `jolt` is Jolt Physics, `drawn` has a window, and `live` keeps real time.
+//! The default is 60 frames a second, headless.
 
 use std::fs;
 use std::path::Path;
@@ -34,11 +35,8 @@ pub fn run(tally: &mut Tally) -> Result<()> {
             let godot = if mode == "drawn" { Godot::drawing(folder) } else { Godot::headless(folder) };
             let rate = if mode.parse::<u32>().is_ok() { mode } else { "60" };
             let only = format!("--only={}", wanted.join(","));
-            count(
-                tally,
-                &label,
-                &godot.args(["--fixed-fps", rate, &format!("res://{path}"), "--", &only]).run()?,
-            );
+            let pace = if mode == "live" { "--max-fps" } else { "--fixed-fps" };
+            count(tally, &label, &godot.args([pace, rate, &format!("res://{path}"), "--", &only]).run()?);
         }
     }
     Ok(())

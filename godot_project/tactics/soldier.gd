@@ -1,0 +1,49 @@
+class_name Soldier
+extends Node3D
+## A unit of the tactics room. The grid knows where it stands; the health is kept here.
+
+const FULL_HP := 10
+const POINTS := 4
+
+var team: int
+var hp := FULL_HP
+var action_points := POINTS
+var _puppet: Puppet
+var _badge := Label3D.new()
+
+
+func _init(title: String, side: int) -> void:
+	name = title
+	team = side
+	rotation.y = PI / 2.0 if side == 1 else -PI / 2.0
+	_puppet = Puppet.new(Color(0.2, 0.5, 0.95) if side == 1 else Color(0.9, 0.3, 0.25))
+	add_child(_puppet)
+	_badge.position.y = 2.3
+	_badge.font_size = 84
+	_badge.outline_size = 24
+	_badge.billboard = BaseMaterial3D.BILLBOARD_ENABLED
+	_badge.no_depth_test = true
+	add_child(_badge)
+
+
+func _process(_delta: float) -> void:
+	_badge.text = "%s %d" % [name, hp]
+	if not _puppet.player.is_playing():
+		_puppet.stride(false)
+
+
+func highlight(is_active: bool) -> void:
+	_badge.modulate = Color.GOLD if is_active else Color.WHITE
+
+
+func act(toward: Vector3, clip: StringName, seconds: float) -> void:
+	rotation.y = atan2(toward.x - position.x, toward.z - position.z)
+	_puppet.perform(clip, seconds)
+
+
+func change_hp(amount: int) -> void:
+	hp = mini(hp + amount, FULL_HP)
+	var color := Color.LIGHT_GREEN if amount > 0 else Color(1.0, 0.95, 0.6)
+	Props.shout(get_parent(), "%+d" % amount, position + Vector3.UP * 2.8, color)
+	if hp <= 0:
+		queue_free()

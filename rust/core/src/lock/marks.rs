@@ -1,0 +1,217 @@
+//! The marks of one targeter, their locks, and the salvo that walks over them.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::tolerance;
+
+pub const MAX_MARKS: usize = 1024;
+pub const MAX_SALVO: usize = 4096;
+/// Summed tick lengths fall a hair short of the time they should reach.
+const ROUNDING: f64 = 1e-6;
+
+/// The order is that of the `REASON_` constants, and of the wire: append only.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Reason {
+    Toggled,
+    Cleared,
+    Switched,
+    TargetGone,
+    Sight,
+    Range,
+    Friendly,
+    Full,
+    BadRay,
+    NoTarget,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Subject<Id> {
+    Target(Id),
+    Point(Vec3),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Change {
+    Added(u64),
+    Acquired(u64),
+    Lost(u64, Reason),
+    Removed(u64, Reason),
+    Rejected(Reason),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LockRules {
+    /// One mark, locked at once.
+    pub single: bool,
+    pub max_marks: usize,
+    pub range: f32,
+    pub has_datalink: bool,
+    /// Two distances in metres, and the seconds that a lock takes at each.
+    pub near: (f64, f64),
+    pub far: (f64, f64),
+    pub decay_seconds: f64,
+}
+
+impl LockRules {
+    pub fn lock_time(&self, distance: f64) -> f64 {
+        let share = if distance <= self.near.0 {
+            0.0
+        } else {
+            ((distance - self.near.0) / (self.far.0 - self.near.0).max(0.0)).min(1.0)
+        };
+        self.near.1 + (self.far.1 - self.near.1) * share
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mark {
+    pub id: u64,
+    pub subject: Subject<u64>,
+    /// From 0 to 1, which is a lock.
+    pub progress: f64,
+    pub weapon_mask: u32,
+    /// Seconds out of sight.
+    unseen: f64,
+    /// The number of the last shot planned at it.
+    last_shot: u64,
+}
+
+impl Mark {
+    pub fn is_locked(&self) -> bool {
+        self.progress >= 1.0
+    }
+}
+
+/// A marked target, this tick.
+pub struct Sighting {
+    pub distance: f32,
+    pub visible: bool,
+}
+
+#[derive(Default)]
+pub struct Marks {
+    /// Oldest first, so by id.
+    list: Vec<Mark>,
+    /// What has happened since the caller last took them.
+    pub changes: Vec<Change>,
+    added: u64,
+    shots: u64,
+}
+
+impl Marks {
+    pub fn list(&self) -> &[Mark] {
+        &self.list
+    }
+
+    /// The mark that is on the same thing. Points are the same within the ray's tolerance.
+    pub fn find(&self, subject: Subject<u64>, from: Vec3) -> Option<u64> {
+        let is_same = |mark: &&Mark| match (mark.subject, subject) {
+            (Subject::Point(marked), Subject::Point(point)) => {
+                point.is_finite() && marked.distance(point) <= tolerance(from.distance(marked))
+            }
+            (marked, subject) => marked == subject,
+        };
+        self.list.iter().find(is_same).map(|mark| mark.id)
+    }
+
+    pub fn add(&mut self, subject: Subject<u64>, rules: &LockRules) {
+        if rules.single {
+            self.clear(Reason::Switched);
+        } else if self.list.len() >= rules.max_marks.min(MAX_MARKS) {
+            return self.changes.push(Change::Rejected(Reason::Full));
+        }
+        self.added += 1;
+        let (id, at_once) = (self.added, rules.single || matches!(subject, Subject::Point(_)));
+        self.list.push(Mark {
+            id,
+            subject,
+            progress: f64::from(u8::from(at_once)),
+            weapon_mask: u32::MAX,
+            unseen: 0.0,
+            last_shot: 0,
+        });
+        self.changes.push(Change::Added(id));
+        self.changes.extend(at_once.then_some(Change::Acquired(id)));
+    }
+
+    fn retain(&mut self, mut reason_to_go: impl FnMut(&mut Mark, &mut Vec<Change>) -> Option<Reason>) {
+        self.list.retain_mut(|mark| {
+            let Some(reason) = reason_to_go(mark, &mut self.changes) else { return true };
+            self.changes.extend(mark.is_locked().then_some(Change::Lost(mark.id, reason)));
+            self.changes.push(Change::Removed(mark.id, reason));
+            false
+        });
+    }
+
+    pub fn remove(&mut self, id: u64, reason: Reason) {
+        self.retain(|mark, _| (mark.id == id).then_some(reason));
+    }
+
+    pub fn clear(&mut self, reason: Reason) {
+        self.retain(|_, _| Some(reason));
+    }
+
+    pub fn assign(&mut self, id: u64, weapon_mask: u32) {
+        self.list.iter_mut().filter(|mark| mark.id == id).for_each(|mark| mark.weapon_mask = weapon_mask);
+    }
+
+    /// Moves the locks on. `observe` says how a target stands, or why it is one no longer.
+    pub fn advance(
+        &mut self,
+        delta: f64,
+        rules: &LockRules,
+        mut observe: impl FnMut(u64) -> Result<Sighting, Reason>,
+    ) {
+        let newest = self.list.last().map(|mark| mark.id);
+        self.retain(|mark, changes| {
+            let target = match mark.subject {
+                Subject::Target(target) if !rules.single || Some(mark.id) == newest => target,
+                _ => return rules.single.then_some(Reason::Switched),
+            };
+            let seen = match observe(target) {
+                Ok(seen) if seen.distance <= rules.range => seen,
+                Ok(_) => return Some(Reason::Range),
+                Err(reason) => return Some(reason),
+            };
+            let was_locked = mark.is_locked();
+            if seen.visible || rules.has_datalink {
+                let seconds = if rules.single { 0.0 } else { rules.lock_time(seen.distance.into()) };
+                let done = (1.0 - mark.progress) * seconds <= delta + ROUNDING;
+                (mark.unseen, mark.progress) =
+                    (0.0, if done { 1.0 } else { mark.progress + delta / seconds });
+            } else {
+                mark.unseen += delta;
+                if mark.unseen + ROUNDING >= rules.decay_seconds {
+                    mark.progress = 0.0;
+                }
+            }
+            if mark.is_locked() != was_locked {
+                changes.push(if was_locked {
+                    Change::Lost(mark.id, Reason::Sight)
+                } else {
+                    Change::Acquired(mark.id)
+                });
+            }
+            None
+        });
+    }
+
+    /// The mark for each of `count` shots. They go round the locked marks of that weapon, beginning
+    /// with those that have waited longest, so each salvo carries on where the last one stopped.
+    pub fn plan_salvo(&mut self, weapon: u32, count: usize, is_alive: impl Fn(u64) -> bool) -> Vec<u64> {
+        let is_there = |mark: &Mark| !matches!(mark.subject, Subject::Target(target) if !is_alive(target));
+        let mut fireable: Vec<_> = self
+            .list
+            .iter_mut()
+            .filter(|mark| mark.is_locked() && mark.weapon_mask >> weapon & 1 == 1 && is_there(mark))
+            .collect();
+        fireable.sort_by_key(|mark| mark.last_shot);
+        let shots = (0..fireable.len()).cycle().take(count).map(|place| {
+            self.shots += 1;
+            fireable[place].last_shot = self.shots;
+            fireable[place].id
+        });
+        shots.collect()
+    }
+}

@@ -1,0 +1,14 @@
+//! Lock-on: what a key press marks, how a mark becomes a lock, and what a server believes.
+
+mod apply;
+mod choice;
+mod marks;
+mod ray;
+mod wire;
+
+pub use choice::{Aim, Sensor, Situation, Track, Weights};
+pub use marks::{Change, LockRules, MAX_MARKS, MAX_SALVO, Mark, Marks, Reason, Sighting, Subject};
+pub use ray::{Ray, tolerance};
+pub use wire::{
+    MAX_REQUEST_BYTES, MarkState, REQUESTS_PER_SECOND, RateLimit, Refusal, Report, Request, TargetName,
+};

@@ -1,0 +1,110 @@
+use godot::prelude::*;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+use hitcone_core::grid::{Area, Skill, Wanted};
+
+use crate::scene::List;
+
+/// A skill for a `GridTargeter`: its range, what it is aimed at, its area and its price.
+///
+/// Cooldowns are kept by the targeter, for each unit, so many units can share one skill.
+#[derive(GodotClass)]
+#[class(tool, init, base = Resource)]
+pub struct GridSkill {
+    /// The farthest target, as a Manhattan distance. At most 64.
+    #[export(range = (0.0, 64.0, 1.0, suffix = "cells"))]
+    #[init(val = 1)]
+    max_range: i64,
+    /// The nearest target.
+    #[export(range = (0.0, 64.0, 1.0, suffix = "cells"))]
+    min_range: i64,
+    /// What the target cell must hold: one of the `TARGET_` constants.
+    #[export(enum = (Enemy, Ally, Empty, Any))]
+    target_type: i64,
+    /// One of the `AREA_` constants.
+    #[export(enum = (Single, Circle, Line, Cone))]
+    #[var(set)]
+    area: i64,
+    /// A circle's radius, or the length of a line or a cone. At most 32.
+    #[export(range = (0.0, 32.0, 1.0, suffix = "cells"))]
+    #[init(val = 1)]
+    area_size: i64,
+    /// Needs no sight, and its line goes through walls.
+    #[export]
+    ignore_cover: bool,
+    /// Taken from the unit's points before any effect.
+    #[export(range = (0.0, 10.0, 1.0, or_greater, suffix = "points"))]
+    #[init(val = 1)]
+    cost: i64,
+    /// How many times its unit's team must end a turn before it can be used again.
+    #[export(range = (0.0, 10.0, 1.0, or_greater, suffix = "turns"))]
+    cooldown: i64,
+    /// Anything. Each is handed to `effect_applied`, once for each unit in the area.
+    #[export]
+    pub(super) effects: List,
+    base: Base<Resource>,
+}
+
+#[godot_api]
+impl IResource for GridSkill {
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        if property.property_name == "area_size" && self.area == Self::AREA_SINGLE {
+            property.usage = PropertyUsageFlags::STORAGE;
+        }
+    }
+}
+
+#[godot_api]
+impl GridSkill {
+    /// A unit that is no ally.
+    #[constant]
+    const TARGET_ENEMY: i64 = 0;
+    /// An ally, or the unit itself.
+    #[constant]
+    const TARGET_ALLY: i64 = 1;
+    /// An open cell with no unit.
+    #[constant]
+    const TARGET_EMPTY: i64 = 2;
+    /// Any of the three.
+    #[constant]
+    const TARGET_ANY: i64 = 3;
+    /// The target cell alone.
+    #[constant]
+    const AREA_SINGLE: i64 = 0;
+    /// The cells within `area_size` of the target, Manhattan.
+    #[constant]
+    const AREA_CIRCLE: i64 = 1;
+    /// A row that starts beside the unit, along the larger of its x and z gaps to the target.
+    #[constant]
+    const AREA_LINE: i64 = 2;
+    /// Rows that run as a line does, 1, 3, 5 and so on cells wide.
+    #[constant]
+    const AREA_CONE: i64 = 3;
+
+    #[func]
+    fn set_area(&mut self, area: i64) {
+        self.area = area;
+        self.base_mut().notify_property_list_changed();
+    }
+}
+
+impl GridSkill {
+    /// The skill as the core takes it, or why it cannot be used.
+    pub(super) fn read(skill: Option<&Gd<Self>>) -> Result<Skill, String> {
+        let skill = skill.ok_or("the skill is null")?.bind();
+        let cells = |count: i64| i32::try_from(count).unwrap_or(-1);
+        let wanted =
+            [Wanted::Enemy, Wanted::Ally, Wanted::Empty, Wanted::Any].get(skill.target_type as usize);
+        let area = [Area::Single, Area::Circle, Area::Line, Area::Cone].get(skill.area as usize);
+        let unchecked = Skill {
+            min_range: cells(skill.min_range),
+            max_range: cells(skill.max_range),
+            wanted: *wanted.ok_or("the skill's target_type must be one of the TARGET_ constants")?,
+            area: *area.ok_or("the skill's area must be one of the AREA_ constants")?,
+            area_size: cells(skill.area_size),
+            ignore_cover: skill.ignore_cover,
+            cost: skill.cost,
+            cooldown: skill.cooldown,
+        };
+        unchecked.checked().map_err(|error| format!("the skill's {error}"))
+    }
+}

@@ -1,0 +1,11 @@
+//! Lock-on: the targeter, its marks and its traffic.
+
+mod link;
+mod mark;
+mod server;
+mod survey;
+mod system;
+mod targeter;
+
+pub use mark::LockMark;
+pub use targeter::LockOnTargeter3D;

@@ -1,0 +1,507 @@
+use std::rc::Rc;
+
+use godot::classes::Camera3D;
+use godot::classes::notify::Node3DNotification;
+use godot::prelude::*;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+use hitcone_core::glam::{Vec2, Vec3};
+use hitcone_core::lock::{
+    Change, LockRules, MAX_MARKS, MAX_SALVO, MarkState, Reason, Request, Sensor, Situation, Subject, Weights,
+};
+
+use super::LockMark;
+use super::link::{self, REPORT, REQUEST, Role, SERVER};
+use super::survey::Survey;
+use super::system::{LockState, Locks, operate, receive};
+use crate::scene::convert::{count, object, to_affine, to_core};
+use crate::scene::{Amount, Handle, World, combatant, complain, inspector, next_order};
+
+/// Marks targets and ground points, locks on to them, and plans salvos. Online, the server checks every step.
+///
+/// Its candidates are the living `CombatTarget3D`s that are no allies and no items. Sight and distance are
+/// measured from this node, so put it at the fighter's eyes. On a client each call is a request to peer 1.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node3D)]
+pub struct LockOnTargeter3D {
+    /// One of the `MODE_` constants.
+    #[export(enum = (Multi, Single))]
+    #[var(set)]
+    mode: i64,
+    /// Who aims. If empty: the nearest body above, else the parent of the nearest skeleton, else the parent.
+    #[export]
+    #[var(set)]
+    combatant: Handle,
+    /// Gives the aim ray. If empty, the viewport's; with none, this node's own -Z.
+    #[export]
+    camera: Handle<Camera3D>,
+    /// Targets of this team are friends. 0 takes the team of the combatant's `CombatTarget3D`.
+    #[export]
+    team: i64,
+    /// How far the aim ray goes.
+    #[export_group(name = "Sensor")]
+    #[export(range = (0.0, 10000.0, 0.01, or_greater, suffix = "m"))]
+    #[init(val = Amount::new("LockOnTargeter3D.aim_range", 2000.0))]
+    aim_range: Amount,
+    /// Nothing farther can be marked, and a marked target that goes farther is let go.
+    #[export(range = (0.0, 10000.0, 0.01, or_greater, suffix = "m"))]
+    #[init(val = Amount::new("LockOnTargeter3D.sensor_range", 5000.0))]
+    sensor_range: Amount,
+    /// The physics layers that the aim ray meets, and that block sight.
+    #[export(flags_3d_physics)]
+    #[init(val = u32::MAX)]
+    aim_mask: u32,
+    /// How far from the aim ray a target may be and still be chosen. Raise it for close range.
+    #[export(range = (0.0, 180.0, 0.01, degrees))]
+    #[init(val = Amount::new("LockOnTargeter3D.sensor_cone_deg", 5.0))]
+    sensor_cone_deg: Amount,
+    /// Locks need no sight.
+    #[export]
+    has_datalink: bool,
+    /// Whether the ground can be marked.
+    #[export]
+    #[init(val = true)]
+    allow_ground_points: bool,
+    /// No ground point can be marked nearer than this to a friend.
+    #[export(range = (0.0, 200.0, 0.01, or_greater, suffix = "m"))]
+    #[init(val = Amount::new("LockOnTargeter3D.friendly_clearance", 50.0))]
+    friendly_clearance: Amount,
+    /// One more than this is refused. At most 1024.
+    #[export_group(name = "Locks")]
+    #[export(range = (0.0, 1024.0, 1.0, suffix = "marks"))]
+    #[init(val = 8)]
+    max_marks: i64,
+    /// Up to this distance a lock takes `lock_time_near`.
+    #[export(range = (0.0, 10000.0, 0.01, or_greater, suffix = "m"))]
+    #[init(val = Amount::new("LockOnTargeter3D.lock_near", 500.0))]
+    lock_near: Amount,
+    /// From this distance a lock takes `lock_time_far`.
+    #[export(range = (0.0, 10000.0, 0.01, or_greater, suffix = "m"))]
+    #[init(val = Amount::new("LockOnTargeter3D.lock_far", 5000.0))]
+    lock_far: Amount,
+    /// How long a lock takes at `lock_near`.
+    #[export(range = (0.0, 20.0, 0.001, or_greater, suffix = "s"))]
+    #[init(val = Amount::new("LockOnTargeter3D.lock_time_near", 1.0))]
+    lock_time_near: Amount,
+    /// How long a lock takes at `lock_far`.
+    #[export(range = (0.0, 20.0, 0.001, or_greater, suffix = "s"))]
+    #[init(val = Amount::new("LockOnTargeter3D.lock_time_far", 8.0))]
+    lock_time_far: Amount,
+    /// Out of sight this long, the lock is lost. The mark stays.
+    #[export(range = (0.0, 20.0, 0.001, or_greater, suffix = "s"))]
+    #[init(val = Amount::new("LockOnTargeter3D.decay_seconds", 1.5))]
+    decay_seconds: Amount,
+    /// When a marked target dies, leaves or is hidden too long, marks the best other one in sight.
+    #[export]
+    retarget_on_loss: bool,
+    /// What it costs a target to be at the edge of the sensor cone. The cheapest target is chosen.
+    #[export_group(name = "Ranking")]
+    #[export(range = (0.0, 4.0, 0.001, or_greater, suffix = "×"))]
+    #[init(val = Amount::new("LockOnTargeter3D.angle_weight", 1.0))]
+    angle_weight: Amount,
+    /// What it costs a target to be at `sensor_range`.
+    #[export(range = (0.0, 4.0, 0.001, or_greater, suffix = "×"))]
+    #[init(val = Amount::new("LockOnTargeter3D.distance_weight", 0.5))]
+    distance_weight: Amount,
+    /// What each point of a target's `priority` takes off its cost.
+    #[export(range = (0.0, 4.0, 0.001, or_greater, suffix = "×"))]
+    #[init(val = Amount::new("LockOnTargeter3D.priority_weight", 1.0))]
+    priority_weight: Amount,
+    /// What is taken off the cost of the target that `preview` last gave, so that the choice does not flicker.
+    #[export(range = (0.0, 4.0, 0.001, or_greater, suffix = "×"))]
+    #[init(val = Amount::new("LockOnTargeter3D.stickiness", 0.15))]
+    stickiness: Amount,
+    /// The one peer whose requests the server takes, and to which it sends the marks.
+    #[export_group(name = "Online")]
+    #[export]
+    #[init(val = SERVER)]
+    controlling_peer: i32,
+    /// Sends the marks to every peer, late joiners too.
+    #[export]
+    share_marks: bool,
+    /// An aim ray that starts farther than this from the combatant is refused, also offline.
+    #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "m"))]
+    #[init(val = Amount::new("LockOnTargeter3D.max_origin_offset", 15.0))]
+    max_origin_offset: Amount,
+    pub(super) state: LockState,
+    membership: Option<(Rc<World>, u64, Handle)>,
+    base: Base<Node3D>,
+}
+
+#[godot_api]
+impl INode3D for LockOnTargeter3D {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::ENTER_WORLD => {
+                let mut this = self.to_gd();
+                let Some(world) = World::of(&this) else { return };
+                link::configure(&mut this);
+                let order = next_order();
+                world.system::<Locks>().0.borrow_mut().insert(order, Handle::new(&this));
+                self.membership = Some((world, order, self.get_resolved_combatant().into()));
+            }
+            Node3DNotification::EXIT_WORLD => {
+                let Some((world, order, _)) = self.membership.take() else { return };
+                world.system::<Locks>().0.borrow_mut().remove(&order);
+                // A client that comes back must say again that it listens.
+                if matches!(self.state.role, Role::Client(_)) {
+                    self.state.role = Role::Stranded;
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        let of_many = [
+            "allow_ground_points",
+            "friendly_clearance",
+            "max_marks",
+            "lock_near",
+            "lock_far",
+            "lock_time_near",
+            "lock_time_far",
+        ];
+        if self.mode == Self::MODE_SINGLE && of_many.iter().any(|name| property.property_name == *name) {
+            property.usage = PropertyUsageFlags::STORAGE;
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let camera = self.camera.in_tree().filter(|_| self.base().is_inside_tree());
+        let too_far = camera.is_some_and(|camera| {
+            f64::from(to_core(camera.get_global_position()).distance(self.home()))
+                > self.max_origin_offset.get()
+        });
+        inspector::warnings([
+            (self.lock_far.get() < self.lock_near.get(), "lock_far is less than lock_near."),
+            (!(1..=MAX_MARKS).contains(&count(self.max_marks)), "max_marks must be from 1 to 1024."),
+            (self.controlling_peer < SERVER, "controlling_peer must be 1, the server, or a client's id."),
+            (
+                too_far,
+                "The camera is farther from the combatant than max_origin_offset, so every aim will be refused.",
+            ),
+        ])
+    }
+}
+
+#[godot_api]
+impl LockOnTargeter3D {
+    /// Many marks, each of which takes time to lock, and ground points.
+    #[constant]
+    const MODE_MULTI: i64 = 0;
+    /// A close-range lock: one target in sight, locked at once.
+    #[constant]
+    const MODE_SINGLE: i64 = 1;
+    /// It was marked again, or the key let it go.
+    #[constant]
+    const REASON_TOGGLED: i64 = Reason::Toggled as i64;
+    /// `remove_mark` or `clear_marks` was called, or the session ended.
+    #[constant]
+    const REASON_CLEARED: i64 = Reason::Cleared as i64;
+    /// The single lock moved to another target.
+    #[constant]
+    const REASON_SWITCHED: i64 = Reason::Switched as i64;
+    /// The target died, was freed or left the world.
+    #[constant]
+    const REASON_TARGET_GONE: i64 = Reason::TargetGone as i64;
+    /// It is hidden.
+    #[constant]
+    const REASON_SIGHT: i64 = Reason::Sight as i64;
+    /// It is too far away.
+    #[constant]
+    const REASON_RANGE: i64 = Reason::Range as i64;
+    /// It is a friend, or a point too near one.
+    #[constant]
+    const REASON_FRIENDLY: i64 = Reason::Friendly as i64;
+    /// There are `max_marks` marks already.
+    #[constant]
+    const REASON_FULL: i64 = Reason::Full as i64;
+    /// The ray starts too far away, the point or target is not on it, or a number is not finite.
+    #[constant]
+    const REASON_BAD_RAY: i64 = Reason::BadRay as i64;
+    /// There is nothing there to mark.
+    #[constant]
+    const REASON_NO_TARGET: i64 = Reason::NoTarget as i64;
+
+    /// Something was marked.
+    #[signal]
+    fn mark_added(mark: Gd<LockMark>);
+
+    /// A mark is gone. If it was locked, `lock_lost` came first.
+    #[signal]
+    fn mark_removed(mark: Gd<LockMark>, reason: i64);
+
+    /// A mark can now be fired at.
+    #[signal]
+    fn lock_acquired(mark: Gd<LockMark>);
+
+    /// A mark can no longer be fired at.
+    #[signal]
+    fn lock_lost(mark: Gd<LockMark>, reason: i64);
+
+    /// A request to mark changed nothing.
+    #[signal]
+    fn mark_rejected(reason: i64);
+
+    /// What `toggle_mark` would act on, or null. If that is marked already, it is that mark.
+    #[func]
+    pub fn preview(&mut self) -> Option<Gd<LockMark>> {
+        let survey = self.survey()?;
+        if survey.rules.single && !self.state.shown.is_empty() {
+            return self.get_current_mark();
+        }
+        let aim = survey.aim(self.state.cursor, self.state.favourite);
+        let subject = survey.consider(None, |situation| situation.choose(&aim)).ok();
+        self.state.favourite = subject.and_then(Subject::target);
+        let marked =
+            self.state.shown.values().find(|mark| {
+                self.state.favourite.is_some() && mark.bind().part_key() == self.state.favourite
+            });
+        marked
+            .cloned()
+            .or_else(|| Some(LockMark::new(&MarkState::new(0, subject?, |part| survey.center_of(part)))))
+    }
+
+    /// The mark key. Marks what the ray hits, else the best target in the cone, else the cursor's, else the ground; or unmarks it.
+    #[func(gd_self)]
+    fn toggle_mark(this: Gd<Self>) {
+        Self::ask(&this, |state, survey| {
+            let lets_go = survey.rules.single && !state.shown.is_empty();
+            Some(if lets_go {
+                Request::Release
+            } else {
+                Request::Aim(survey.aim(state.cursor, state.favourite))
+            })
+        });
+    }
+
+    /// Marks a combatant or one of its `CombatTarget3D`s without aiming, as from a map; or unmarks it.
+    #[func(gd_self)]
+    fn mark_target(this: Gd<Self>, node: Variant) {
+        Self::ask(&this, |state, survey| {
+            let parts = object(&node).map(|node| survey.parts_of(&node)).unwrap_or_default();
+            let is_marked =
+                |part: &&u64| state.shown.values().any(|mark| mark.bind().part_key() == Some(**part));
+            let part = parts.iter().find(|part| parts.len() > 1 && is_marked(part)).or(parts.first());
+            Some(Request::Mark { subject: Subject::Target(part.copied().unwrap_or(0)), toggles: true })
+        });
+    }
+
+    /// Marks a ground point without aiming, as from a map; or unmarks it. It needs no sight.
+    #[func(gd_self)]
+    fn mark_point(this: Gd<Self>, point: Vector3) {
+        Self::ask(&this, |_, _| {
+            Some(Request::Mark { subject: Subject::Point(to_core(point)), toggles: true })
+        });
+    }
+
+    /// Removes one mark.
+    #[func(gd_self)]
+    fn remove_mark(this: Gd<Self>, mark: Option<Gd<LockMark>>) {
+        Self::ask(&this, |state, _| Some(Request::Remove(state.id_of(mark)?)));
+    }
+
+    /// Removes every mark.
+    #[func(gd_self)]
+    fn clear_marks(this: Gd<Self>) {
+        Self::ask(&this, |_, _| Some(Request::Clear));
+    }
+
+    /// Moves the lock, or in `MODE_MULTI` the cursor, to the next target farther off, and after the farthest to the nearest.
+    #[func(gd_self)]
+    fn next_target(this: Gd<Self>) {
+        Self::move_on(&this, |situation, current, _| situation.next_track(current));
+    }
+
+    /// Moves the lock, or in `MODE_MULTI` the cursor, to the nearest target in that direction on the screen. Y is down.
+    #[func(gd_self)]
+    fn switch_target(this: Gd<Self>, direction: Vector2) {
+        Self::move_on(&this, |situation, current, survey| {
+            situation.track_toward(current, &survey.view, Vec2::new(direction.x, direction.y))
+        });
+    }
+
+    /// Lets only these weapons, one bit each, fire at the mark.
+    #[func(gd_self)]
+    fn assign(this: Gd<Self>, mark: Option<Gd<LockMark>>, weapon_mask: i64) {
+        Self::ask(&this, |state, _| {
+            Some(Request::Assign { mark: state.id_of(mark)?, weapon_mask: weapon_mask as u32 })
+        });
+    }
+
+    /// Every mark, oldest first.
+    #[func]
+    pub fn get_marks(&self) -> Array<Gd<LockMark>> {
+        self.state.shown.values().cloned().collect()
+    }
+
+    /// The newest mark, or null.
+    #[func]
+    fn get_current_mark(&self) -> Option<Gd<LockMark>> {
+        self.state.shown.values().next_back().cloned()
+    }
+
+    /// The seconds that a lock takes at that distance in `MODE_MULTI`.
+    #[func]
+    fn get_lock_time(&self, distance: f64) -> f64 {
+        self.rules().lock_time(distance)
+    }
+
+    /// The mark for each of `count` shots of a weapon, which is a bit index from 0 to 31. Server only.
+    ///
+    /// It goes round the locked marks assigned to that weapon, and carries on from where the last salvo stopped.
+    #[func(gd_self)]
+    fn plan_salvo(this: Gd<Self>, weapon: i64, count: i64) -> Array<Gd<LockMark>> {
+        let handle = Handle::new(&this);
+        let planned = operate(&handle, |state, survey| match state.role {
+            _ if !(0..32).contains(&weapon) || !(0..=MAX_SALVO as i64).contains(&count) => {
+                Err("weapon must be from 0 to 31, and count from 0 to 4096")
+            }
+            Role::Server => Ok(state
+                .marks
+                .plan_salvo(weapon as u32, count as usize, |part| survey.foe(part).is_ok())
+                .iter()
+                .filter_map(|id| state.shown.get(id).cloned())
+                .collect()),
+            _ => Err("only the server plans salvos"),
+        });
+        planned.unwrap_or(Err("it is not in the tree")).unwrap_or_else(|cause| {
+            handle.peek().inspect(|this| complain(this, format!("plan_salvo: {cause}")));
+            Array::new()
+        })
+    }
+
+    /// The node that this targeter aims for, and never at.
+    #[func]
+    fn get_resolved_combatant(&self) -> Option<Gd<Node>> {
+        combatant::resolve(&self.base(), &self.combatant)
+    }
+
+    #[func]
+    fn set_combatant(&mut self, combatant: Option<Gd<Node>>) {
+        self.combatant = combatant.into();
+        let resolved = self.get_resolved_combatant();
+        if let Some((_, _, held)) = &mut self.membership {
+            *held = resolved.into();
+        }
+    }
+
+    #[func]
+    fn set_mode(&mut self, mode: i64) {
+        if ![Self::MODE_MULTI, Self::MODE_SINGLE].contains(&mode) {
+            return complain(&self.to_gd(), "mode must be one of the MODE_ constants");
+        }
+        self.mode = mode;
+        self.base_mut().notify_property_list_changed();
+    }
+
+    #[func(gd_self, rename = _hitcone_request)]
+    fn on_request(this: Gd<Self>, message: Variant) {
+        receive(&Handle::new(&this), REQUEST, &message);
+    }
+
+    #[func(gd_self, rename = _hitcone_report)]
+    fn on_report(this: Gd<Self>, message: Variant) {
+        receive(&Handle::new(&this), REPORT, &message);
+    }
+}
+
+impl LockOnTargeter3D {
+    fn ask(this: &Gd<Self>, request: impl FnOnce(&mut LockState, &Survey) -> Option<Request<u64>>) {
+        let asked = operate(&Handle::new(this), |state, survey| {
+            request(state, survey).map(|request| state.submit(request, survey))
+        });
+        if asked.is_none() && this.is_instance_valid() {
+            complain(this, "it cannot mark while it is not in the tree");
+        }
+    }
+
+    fn move_on(this: &Gd<Self>, pick: impl FnOnce(&Situation, Option<u64>, &Survey) -> Option<u64>) {
+        Self::ask(this, |state, survey| {
+            let locked = || state.shown.values().next_back()?.bind().part_key();
+            let current = if survey.rules.single { locked() } else { state.cursor };
+            let Some(part) = survey.consider(None, |situation| pick(situation, current, survey)) else {
+                state.marks.changes.push(Change::Rejected(Reason::NoTarget));
+                return None;
+            };
+            state.cursor = Some(part).filter(|_| !survey.rules.single);
+            survey.rules.single.then_some(Request::Mark { subject: Subject::Target(part), toggles: false })
+        });
+    }
+
+    fn rules(&self) -> LockRules {
+        LockRules {
+            single: self.mode == Self::MODE_SINGLE,
+            max_marks: count(self.max_marks),
+            range: self.sensor_range.get() as f32,
+            has_datalink: self.has_datalink,
+            near: (self.lock_near.get(), self.lock_time_near.get()),
+            far: (self.lock_far.get(), self.lock_time_far.get()),
+            decay_seconds: self.decay_seconds.get(),
+        }
+    }
+
+    /// Where the combatant stands.
+    fn home(&self) -> Vec3 {
+        let combatant = self
+            .membership
+            .as_ref()
+            .map_or_else(|| self.get_resolved_combatant(), |(_, _, combatant)| combatant.in_tree());
+        let placed = combatant
+            .filter(|combatant| !combatant::is_level(combatant))
+            .and_then(|combatant| combatant.try_cast::<Node3D>().ok());
+        to_core(
+            placed.map_or_else(|| self.base().get_global_position(), |placed| placed.get_global_position()),
+        )
+    }
+
+    /// Where the cursor of `MODE_MULTI` is.
+    pub fn cursor_position(&self) -> Option<Vec3> {
+        let cursor = self.state.cursor?;
+        Some(self.survey()?.foe(cursor).ok()?.body.center())
+    }
+
+    pub(super) fn survey(&self) -> Option<Survey> {
+        let (world, _, combatant) = self.membership.clone()?;
+        let (node, rules, amount) =
+            (self.to_gd().upcast::<Node3D>(), self.rules(), |amount: &Amount| amount.get() as f32);
+        let (pose, camera) = (
+            node.get_global_transform(),
+            self.camera.in_tree().or_else(|| node.get_viewport()?.get_camera_3d()),
+        );
+        let team = world.targets.borrow().team_of(combatant.key(), self.team);
+        let sensor = Sensor {
+            position: to_core(pose.origin),
+            home: self.home(),
+            max_origin_offset: amount(&self.max_origin_offset),
+            aim_range: amount(&self.aim_range),
+            range: rules.range,
+            cone_deg: amount(&self.sensor_cone_deg),
+            allows_points: self.allow_ground_points && !rules.single,
+            friendly_clearance: amount(&self.friendly_clearance),
+            needs_sight: rules.single && !self.has_datalink,
+            weights: Weights {
+                angle: amount(&self.angle_weight),
+                distance: amount(&self.distance_weight),
+                priority: amount(&self.priority_weight),
+                stickiness: amount(&self.stickiness),
+            },
+        };
+        let view = to_affine(camera.map_or(pose, |camera| camera.get_camera_transform()));
+        let (controlling_peer, shares, retargets) =
+            (self.controlling_peer, self.share_marks, self.retarget_on_loss);
+        Some(Survey {
+            world,
+            node,
+            combatant,
+            team,
+            mask: self.aim_mask,
+            sensor,
+            rules,
+            view,
+            controlling_peer,
+            shares,
+            retargets,
+        })
+    }
+}
