@@ -1,6 +1,8 @@
 class_name RangeMap
 extends Control
-## The range from above. A click marks a vehicle or the ground; a right click gives a mark to one pod.
+## The range from above.
+##
+## A click marks a vehicle or the ground; a right click gives a mark to one pod.
 
 const METRES_PER_PIXEL := 26.0
 const PODS := {1: "L", 2: "R"}

@@ -2,7 +2,7 @@ class_name Soldier
 extends Node3D
 ## A unit of the tactics room. The grid knows where it stands; the health is kept here.
 
-const FULL_HP := 10
+const FULL_HP := 14
 const POINTS := 4
 
 var team: int
@@ -18,8 +18,11 @@ func _init(title: String, side: int) -> void:
 	rotation.y = PI / 2.0 if side == 1 else -PI / 2.0
 	_puppet = Puppet.new(Color(0.2, 0.5, 0.95) if side == 1 else Color(0.9, 0.3, 0.25))
 	add_child(_puppet)
-	_badge.position.y = 2.3
-	_badge.font_size = 84
+	_badge.position.y = 2.45
+	_badge.render_priority = 2
+	_badge.outline_render_priority = 1
+	_badge.line_spacing = -34
+	_badge.font_size = 72
 	_badge.outline_size = 24
 	_badge.billboard = BaseMaterial3D.BILLBOARD_ENABLED
 	_badge.no_depth_test = true
@@ -27,7 +30,7 @@ func _init(title: String, side: int) -> void:
 
 
 func _process(_delta: float) -> void:
-	_badge.text = "%s %d" % [name, hp]
+	_badge.text = "%s\n%d" % [name, hp]
 	if not _puppet.player.is_playing():
 		_puppet.stride(false)
 

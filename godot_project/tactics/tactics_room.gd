@@ -156,7 +156,9 @@ func _build_hud() -> void:
 	_buttons["Move"].grab_focus()
 	_status = Props.label(hud, Control.PRESET_TOP_LEFT, 22)
 	_reason = Props.label(hud, Control.PRESET_CENTER_TOP, 22)
-	Props.label(hud, Control.PRESET_TOP_RIGHT, 13).text = ("Aim: mouse, WASD or left stick\nConfirm: click, Enter or A\nCancel: right click, Esc or B")
+	var keys := Props.label(hud, Control.PRESET_TOP_RIGHT, 13)
+	keys.text = "Aim: mouse, WASD or left stick\nConfirm: click, Enter or A\n"
+	keys.text += "Cancel: right click, Esc or B"
 
 
 func _add_button(bar: Node, title: String, action: Callable) -> void:

@@ -1,5 +1,6 @@
 extends SceneTree
-## A client of the online suite, in a process of its own. It ends with its server, or after a minute.
+## A client of the online suite, in a process of its own.
+## It ends with its server, or after a minute.
 
 
 func _initialize():

@@ -17,14 +17,14 @@ func _ready():
 	for argument in OS.get_cmdline_user_args():
 		if argument.begins_with("--only="):
 			only = argument.trim_prefix("--only=").split(",")
-	_add_board(only.is_empty())
+	_add_board(only.is_empty() and not Engine.is_editor_hint())
 	var failed = 0
 	for method in get_script().get_script_method_list():
 		var title = method.name.trim_prefix("test_")
 		if method.name.begins_with("test_") and (only.is_empty() or title in only):
 			failed += 0 if await _run(title) else 1
 	_show("Suite over, with %d failed" % failed, Color.WHITE)
-	if not only.is_empty() or DisplayServer.get_name() == "headless":
+	if only or Engine.is_editor_hint() or DisplayServer.get_name() == "headless":
 		get_tree().quit(mini(failed, 1))
 
 

@@ -148,3 +148,16 @@ func test_query_sees_a_dozing_skeleton_as_of_the_last_step():
 	var hits = CombatQuery3D.of(self).raycast_all(Vector3.RIGHT * 9, Vector3.LEFT * 9)
 	same(hits.map(func(hit): return hit.hurtbox_tag), [&"arm", &"root"])
 	_crowd(false)
+
+
+func test_generated_hurtboxes_fit_the_skinned_limbs_at_any_scale():
+	for size in [1.0, 0.01]:
+		var puppet = add(Puppet.new(), {scale = Vector3.ONE * size})
+		var made = CombatRig.generate_hurtboxes(puppet.skeleton)
+		same(made, CombatRig.get_hurtboxes(puppet))
+		var thigh = CombatRig.find_hurtbox(puppet, "ThighL")
+		near(Vector2(thigh.shape.radius, thigh.shape.height) / size, Vector2(0.095, 0.52), 0.01)
+		near(thigh.get_volume_transform().origin / size, Vector3(0.11, 0.68, 0), 0.01)
+		same(CombatRig.generate_hurtboxes(puppet.skeleton).size(), 0, "a second time")
+	expect_error("skins no mesh")
+	same(CombatRig.generate_hurtboxes(rig()).size(), 0)

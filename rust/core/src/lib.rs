@@ -3,6 +3,7 @@
 //! Units are metres and seconds, with Y up. Results depend only on the inputs and their order.
 //! Trigonometry goes through `libm`, because the system's library picks its routines by processor.
 
+pub mod authoring;
 pub mod cone;
 pub mod grid;
 pub mod lock;

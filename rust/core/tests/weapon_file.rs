@@ -69,7 +69,7 @@ fn errors_name_line_weapon_and_key() {
         (
             "steps: 2",
             "steps: 3",
-            "line 9: weapon 4 (Pike): key `damaging_frac` has 2 values, but combo_steps is 3",
+            "line 9: weapon 4 (Pike): key `damaging_frac` has length 2, but combo_steps is 3",
         ),
         (
             "0.9]",

@@ -1,5 +1,5 @@
 //! Ability reach.
-
+#![allow(non_snake_case, reason = "the F1 help finds a property by the name of its field")]
 #![allow(non_snake_case, reason = "getters are named after the constants that they stand for")]
 
 use godot::classes::{CollisionShape3D, Shape3D};
@@ -52,17 +52,17 @@ impl AbilityReachProfile {
 #[class(tool, init, singleton)]
 pub struct AbilityReach {
     /// Metres. No ability reaches less.
-    #[var(rename = MIN_REACH, no_set)]
+    #[var(no_set)]
     #[init(val = reach::MIN_REACH)]
-    min_reach: f64,
+    MIN_REACH: f64,
     /// Metres that a still ability is allowed for its victim's body.
-    #[var(rename = REACH_SLACK, no_set)]
+    #[var(no_set)]
     #[init(val = reach::REACH_SLACK)]
-    reach_slack: f64,
+    REACH_SLACK: f64,
     /// Metres: the reach of a still ability that appears at its target.
-    #[var(rename = DEFAULT_TARGETED_REACH, no_set)]
+    #[var(no_set)]
     #[init(val = reach::DEFAULT_TARGETED_REACH)]
-    default_targeted_reach: f64,
+    DEFAULT_TARGETED_REACH: f64,
     base: Base<Object>,
 }
 

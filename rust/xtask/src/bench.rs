@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use crate::addon::{self, Profile};
 use crate::engine::Godot;
-use crate::project::{self, Scratch};
+use crate::project::{self, JOLT, Scratch};
 use crate::{root, tools};
 
 pub fn run(filter: &str) -> Result<()> {
@@ -12,6 +12,7 @@ pub fn run(filter: &str) -> Result<()> {
     addon::build(Profile::Release)?;
     let scratch = Scratch::new(&["godot_project"])?;
     project::copy_folder(&root().join("tests/bench"), &scratch.path().join("tests/bench"))?;
+    scratch.add_settings(JOLT)?;
     project::import(scratch.path())?;
     let arguments =
         ["--fixed-fps", "60", "res://tests/bench/bench.tscn", "--", &format!("--filter={filter}")];

@@ -13,12 +13,14 @@ use crate::tools;
 
 /// A test announces each error that it provokes with this, and a part of the error's text.
 const EXPECT: &str = "EXPECT ";
-/// What a virtual screen, or running as root, makes Godot say about the machine.
-const ABOUT_THE_MACHINE: [&str; 3] = ["Could not set V-Sync mode", "as `root`/superuser", "XOpenIM failed"];
+/// What a virtual screen, or running as root, makes Godot say about the machine, and where it says it.
+const ABOUT_THE_MACHINE: [&str; 4] =
+    ["Could not set V-Sync mode", "as `root`/superuser", "XOpenIM failed", "drivers/vulkan/"];
 
 pub struct Godot {
     program: Option<PathBuf>,
     arguments: Vec<OsString>,
+    environment: Vec<(&'static str, PathBuf)>,
     needs_screen: bool,
     echo: bool,
     patience: Duration,
@@ -30,6 +32,7 @@ impl Godot {
         Self {
             program: None,
             arguments,
+            environment: Vec::new(),
             needs_screen: false,
             echo: false,
             patience: Duration::from_secs(600),
@@ -50,6 +53,17 @@ impl Godot {
         self
     }
 
+    /// An exported game, with no window.
+    pub fn game(program: &Path) -> Self {
+        Self { program: Some(program.to_owned()), ..Self::new(&["--headless"]) }
+    }
+
+    /// With the editor's settings as they come, whatever this account has made of them.
+    pub fn with_settings_in(mut self, folder: &Path) -> Self {
+        self.environment.extend(["XDG_CONFIG_HOME", "APPDATA"].map(|name| (name, folder.to_owned())));
+        self
+    }
+
     /// Shows the output as it comes.
     pub fn echoing(self) -> Self {
         Self { echo: true, ..self }
@@ -66,8 +80,10 @@ impl Godot {
             None => tools::godot()?.into(),
         });
         words.extend(self.arguments);
-        let process =
-            duct::cmd(&words[0], &words[1..]).stdin_null().stderr_to_stdout().unchecked().reader()?;
+        let command = duct::cmd(&words[0], &words[1..]);
+        let command =
+            self.environment.iter().fold(command, |command, (name, value)| command.env(name, value));
+        let process = command.stdin_null().stderr_to_stdout().unchecked().reader()?;
         let mut log = Log::default();
         thread::scope(|scope| {
             let (done, wait) = mpsc::channel::<()>();
@@ -109,7 +125,10 @@ pub fn faults(lines: &[String]) -> Vec<String> {
         if let Some(text) = line.strip_prefix(EXPECT) {
             expected.push(text);
         } else if ["ERROR:", "WARNING:", "panicked"].iter().any(|mark| line.contains(mark))
-            && !ABOUT_THE_MACHINE.iter().any(|text| line.contains(text))
+            && !lines[place..].iter().take(2).enumerate().any(|(below, line)| {
+                (below == 0 || line.starts_with(' '))
+                    && ABOUT_THE_MACHINE.iter().any(|text| line.contains(text))
+            })
         {
             match expected.iter().position(|text| line.contains(text) && !line.contains("panic")) {
                 Some(found) => _ = expected.remove(found),
@@ -125,6 +144,12 @@ pub fn faults(lines: &[String]) -> Vec<String> {
 }
 
 impl Log {
+    /// Announces errors on behalf of a run that cannot.
+    pub fn expecting(mut self, texts: &[&str]) -> Self {
+        self.lines.splice(..0, texts.iter().map(|text| format!("{EXPECT}{text}")));
+        self
+    }
+
     pub fn require_clean(&self) -> Result<()> {
         let faults = faults(&self.lines);
         ensure!(faults.is_empty(), "{}", faults[..faults.len().min(12)].join("\n"));

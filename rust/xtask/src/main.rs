@@ -4,6 +4,7 @@ mod addon;
 mod bench;
 mod checks;
 mod engine;
+mod package;
 mod project;
 mod rooms;
 mod tools;
@@ -34,6 +35,8 @@ enum Command {
         /// Run only the checks and tests whose name contains this.
         filter: Option<String>,
     },
+    /// Build the release library, and zip the addon and the Blender add-on into dist.
+    Package,
     /// Measure Hitcone beside its baselines, on a release build.
     Bench {
         /// Run only the benchmarks whose name contains this.
@@ -52,6 +55,7 @@ fn main() -> Result<()> {
         Command::Run { room, screenshot } => rooms::run(&room, screenshot.as_deref()),
         Command::Edit => rooms::edit(),
         Command::Test { filter } => checks::run(&filter.unwrap_or_default()),
+        Command::Package => package::run(),
         Command::Bench { filter } => bench::run(&filter.unwrap_or_default()),
     }
 }

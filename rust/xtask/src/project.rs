@@ -10,6 +10,8 @@ use walkdir::WalkDir;
 use crate::engine::Godot;
 use crate::{addon, root};
 
+pub const JOLT: &str = "[physics]\n3d/physics_engine=\"Jolt Physics\"";
+
 /// `godot_project`, with its links made and its files imported.
 pub fn rooms() -> Result<PathBuf> {
     let project = root().join("godot_project");
@@ -35,9 +37,6 @@ fn link(name: &str, at: &Path) -> Result<()> {
 }
 
 pub fn import(project: &Path) -> Result<()> {
-    // Godot aborts on leaving a headless import during which it first met an extension.
-    fs::create_dir_all(project.join(".godot"))?;
-    fs::write(project.join(".godot/extension_list.cfg"), "res://addons/hitcone/hitcone.gdextension\n")?;
     Godot::headless(project).args(["--import"]).run()?.require_clean()
 }
 
@@ -77,11 +76,16 @@ impl Scratch {
         Ok(scratch)
     }
 
-    /// The same with the addon and the tests' support scripts copied in.
+    /// The same with the addon, and the scripts that the tests share, copied in.
     pub fn new(layers: &[&str]) -> Result<Self> {
         let scratch = Self::bare(layers)?;
         copy_folder(&addon::folder(), &scratch.path().join("addons/hitcone"))?;
-        copy_folder(&root().join("tests/support"), &scratch.path().join("tests/support"))?;
+        for shared in ["tests/support", "godot_project/common"] {
+            copy_folder(
+                &root().join(shared),
+                &scratch.path().join(shared.trim_start_matches("godot_project/")),
+            )?;
+        }
         Ok(scratch)
     }
 

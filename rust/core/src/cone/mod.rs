@@ -1,6 +1,7 @@
 //! The weapon cone: its test, the choice of targets, swing timing and the weapon table.
 
 mod field;
+mod grips;
 mod selection;
 mod shape;
 mod swing;

@@ -8,4 +8,6 @@ mod windows;
 pub use cursor::{Cursor, Looping, Reading, Stretch};
 pub use passage::Passage;
 pub use tracker::{Exposure, Span, WindowTracker};
-pub use windows::{MARKER_PREFIX, MarkerError, Window, marker_name, parse_marker, windows_from_markers};
+pub use windows::{
+    MARKER_PREFIX, MarkerError, Window, marker_name, marker_spacing, parse_marker, windows_from_markers,
+};

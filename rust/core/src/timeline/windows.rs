@@ -22,6 +22,13 @@ pub enum MarkerError {
     NoStart(String),
     #[error("marker `{0}:end` comes before `{0}`")]
     Reversed(String),
+    #[error("the window of marker `{0}` lies outside the clip")]
+    Outside(String),
+}
+
+/// Seconds between two markers that are meant for one moment. Godot takes any closer for the same marker.
+pub fn marker_spacing(time: f64) -> f64 {
+    (time * 2e-5).max(1e-4)
 }
 
 /// The name of the marker that opens a window; `number` counts from 1.
@@ -38,14 +45,18 @@ pub fn parse_marker(marker: &str) -> Option<(&str, &str, bool)> {
     Some((unnumbered.map_or(name, |(window, _)| window), opener, opener != marker))
 }
 
-/// Pairs a clip's markers. Each result names its window.
+/// Pairs a clip's markers, which are in time order. Each result names its window.
 pub fn windows_from_markers<'a>(
     markers: impl IntoIterator<Item = (&'a str, f64)>,
 ) -> Vec<(&'a str, Result<Window, MarkerError>)> {
     let mut pairs = BTreeMap::<_, [Option<f64>; 2]>::new();
+    let (mut last, mut moment) = (f64::NEG_INFINITY, 0.0);
     for (marker, time) in markers {
         if let Some((window, opener, is_end)) = parse_marker(marker) {
-            pairs.entry((window, opener)).or_default()[usize::from(is_end)] = Some(time);
+            if (time - std::mem::replace(&mut last, time)).abs() > 1.5 * marker_spacing(time) {
+                moment = time;
+            }
+            pairs.entry((window, opener)).or_default()[usize::from(is_end)] = Some(moment);
         }
     }
     let check = |opener: &str, times: [Option<f64>; 2]| match times {

@@ -25,6 +25,7 @@ pub use diagnose::Verdict;
 pub use ledger::Receipt;
 pub use motion::Motion;
 pub use query::{Found, Probe, Search};
+pub(crate) use shape::corners_of;
 pub use shape::{MAX_HULL_POINTS, Shape, ShapeError};
 pub use store::Volumes;
 pub use sweep::{Sweeper, TOUCH_DISTANCE, Touch};

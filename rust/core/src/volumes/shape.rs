@@ -84,9 +84,7 @@ impl Shape {
         if !Self::has_volume(points) {
             return Err(ShapeError::DegenerateHull);
         }
-        let (low, high) = points
-            .iter()
-            .fold((Vec3::MAX, Vec3::MIN), |(low, high), point| (low.min(*point), high.max(*point)));
+        let (low, high) = corners_of(points);
         Ok(Self::around(Form::Hull(points.into()), (low + high) / 2.0, (high - low) / 2.0))
     }
 
@@ -218,4 +216,9 @@ impl SupportMap for Shape {
     fn local_support_point(&self, direction: DVec3) -> DVec3 {
         self.support(direction)
     }
+}
+
+/// The lowest and highest corners of the box around the points.
+pub(crate) fn corners_of<'a>(points: impl IntoIterator<Item = &'a Vec3>) -> (Vec3, Vec3) {
+    points.into_iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), point| (low.min(*point), high.max(*point)))
 }

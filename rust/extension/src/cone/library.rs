@@ -84,6 +84,16 @@ pub fn load(path: &GString) -> Error {
     outcome
 }
 
+/// Takes up the table that the project's setting names now.
+pub fn reload() {
+    if let Some(path) = settings::weapons_file() {
+        load(&path);
+    } else {
+        LIBRARY.take();
+        announce();
+    }
+}
+
 fn replace_from(path: &GString) -> Error {
     let Some(mut file) = FileAccess::open(path, ModeFlags::READ) else {
         let cause = FileAccess::get_open_error();

@@ -1,3 +1,5 @@
+#![allow(non_snake_case, reason = "the F1 help finds a property by the name of its field")]
+
 use godot::global::Error;
 use godot::prelude::*;
 
@@ -11,8 +13,8 @@ use super::library;
 #[class(tool, base = Node)]
 pub struct CombatManagerBase {
     /// A copy of every row, by weapon type.
-    #[var(rename = WEAPON_TYPE_CONFIGS, get = get_weapon_type_configs, no_set)]
-    configs: PhantomVar<VarDictionary>,
+    #[var(get = get_weapon_type_configs, no_set)]
+    WEAPON_TYPE_CONFIGS: PhantomVar<VarDictionary>,
     base: Base<Node>,
 }
 
@@ -20,7 +22,7 @@ pub struct CombatManagerBase {
 impl INode for CombatManagerBase {
     fn init(base: Base<Node>) -> Self {
         library::add_manager(&base.to_init_gd());
-        Self { configs: PhantomVar::default(), base }
+        Self { WEAPON_TYPE_CONFIGS: PhantomVar::default(), base }
     }
 }
 

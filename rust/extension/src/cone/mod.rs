@@ -13,4 +13,5 @@ mod system;
 mod targeter;
 mod targeting;
 
+pub use swing::ConeSwing;
 pub use targeter::ConeTargeter3D;

@@ -55,9 +55,12 @@ impl Row {
     /// This row with some keys replaced.
     pub fn overridden(&self, overrides: &AnyDictionary) -> Result<Self, RowError> {
         let mut merged = self.dictionary();
-        // The table's windows belong to its own damaging frames.
-        if overrides.contains_key("damaging_frac") {
-            merged.remove("damage_end_frac");
+        // These keys of the table depend on, or would hide, a key that is overridden.
+        for (key, dropped) in [("damaging_frac", "damage_end_frac"), ("max_targets", "max_targets_per_step")]
+        {
+            if overrides.contains_key(key) {
+                merged.remove(dropped);
+            }
         }
         copy_into(&mut merged, overrides);
         Self::from_dictionary(&merged, self)

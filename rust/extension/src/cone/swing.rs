@@ -35,7 +35,7 @@ struct Attack {
 
 /// One attack step, which strikes the targets of a `ConeTargeter3D` at the weapon's damaging frame.
 ///
-/// Every swing that starts ends with `finished` or `interrupted`.
+/// A swing ends with `finished` or `interrupted`. It waits while the node is paused or off the tree, and if the node is freed it emits neither.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]
 pub struct ConeSwing {

@@ -16,7 +16,7 @@ use super::system::Cones;
 use super::{info, library};
 use crate::scene::convert::{count, object, to_core, to_godot};
 use crate::scene::{
-    Amount, Handle, List, Table, World, combatant, complain, emit, inspector, names, next_order,
+    Amount, Handle, List, Table, World, combatant, complain, emit, in_editor, inspector, names, next_order,
 };
 
 struct Membership {
@@ -283,7 +283,10 @@ impl ConeTargeter3D {
         let current = match before {
             Some(before) if before.from.1 == hash => before.row,
             _ => self.apply_overrides(&row).unwrap_or_else(|error| {
-                complain(&self.to_gd(), format!("weapon_overrides: {error}"));
+                // The scene dock says it there.
+                if !in_editor() {
+                    complain(&self.to_gd(), format!("weapon_overrides: {error}"));
+                }
                 before.map_or(row.clone(), |before| before.row)
             }),
         };

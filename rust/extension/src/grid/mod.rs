@@ -5,6 +5,9 @@ mod highlights;
 mod skill;
 mod targeter;
 
+pub use highlights::GridHighlights3D;
+pub use targeter::GridTargeter;
+
 use godot::prelude::*;
 use hitcone_core::grid::Cell;
 

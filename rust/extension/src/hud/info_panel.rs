@@ -1,5 +1,5 @@
 use godot::builtin::Side;
-use godot::classes::control::{GrowDirection, MouseFilter};
+use godot::classes::control::GrowDirection;
 use godot::classes::notify::ControlNotification;
 use godot::classes::{Control, IControl};
 use godot::global::HorizontalAlignment;
@@ -43,14 +43,14 @@ pub struct TargetInfoPanel {
 #[godot_api]
 impl IControl for TargetInfoPanel {
     fn init(base: Base<Control>) -> Self {
-        let mut control = base.to_init_gd();
-        control.set_mouse_filter(MouseFilter::IGNORE);
-        control.set_v_grow_direction(GrowDirection::BEGIN);
-        control.set_custom_minimum_size(SIZE);
-        control.set_anchor_and_offset(Side::BOTTOM, 1.0, -MARGIN);
-        control.set_anchor_and_offset(Side::TOP, 1.0, -MARGIN - SIZE.y);
-        control.set_offset(Side::LEFT, MARGIN);
-        control.set_offset(Side::RIGHT, MARGIN + SIZE.x);
+        style::lay_out(base.to_init_gd(), |control| {
+            control.set_v_grow_direction(GrowDirection::BEGIN);
+            control.set_custom_minimum_size(SIZE);
+            control.set_anchor_and_offset(Side::BOTTOM, 1.0, -MARGIN);
+            control.set_anchor_and_offset(Side::TOP, 1.0, -MARGIN - SIZE.y);
+            control.set_offset(Side::LEFT, MARGIN);
+            control.set_offset(Side::RIGHT, MARGIN + SIZE.x);
+        });
         let (info, drawn) = Default::default();
         Self {
             targeter: Handle::default(),

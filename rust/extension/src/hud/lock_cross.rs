@@ -1,4 +1,4 @@
-use godot::classes::control::{LayoutPreset, MouseFilter};
+use godot::classes::control::LayoutPreset;
 use godot::classes::notify::ControlNotification;
 use godot::classes::{Control, IControl};
 use godot::global::HorizontalAlignment;
@@ -42,8 +42,7 @@ pub struct LockCross {
 #[godot_api]
 impl IControl for LockCross {
     fn init(base: Base<Control>) -> Self {
-        base.to_init_gd().set_mouse_filter(MouseFilter::IGNORE);
-        base.to_init_gd().set_anchors_preset(LayoutPreset::CENTER);
+        style::lay_out(base.to_init_gd(), |control| control.set_anchors_preset(LayoutPreset::CENTER));
         let [target_text, point_text, no_target_text] =
             ["LOCK VEHICLE", "LOCK POINT TRACK", "NO TARGET"].map(GString::from);
         Self {

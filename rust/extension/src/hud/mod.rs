@@ -8,3 +8,5 @@ mod reticles;
 mod style;
 
 pub use key_label::watch_devices;
+pub use lock_cross::LockCross;
+pub use reticles::TargetReticles;

@@ -1,3 +1,4 @@
+#![allow(non_snake_case, reason = "the F1 help finds a property by the name of its field")]
 #![allow(non_snake_case, reason = "the getters are named after properties in capitals")]
 
 use godot::classes::{CanvasItem, Geometry2D};
@@ -61,41 +62,41 @@ impl Plate {
 #[class(init, singleton)]
 struct PszPanel {
     /// The navy edge of both plates.
-    #[var(rename = BORDER, no_set)]
+    #[var(no_set)]
     #[init(val = BORDER)]
-    border: Color,
+    BORDER: Color,
     /// The first stripe of the light plate.
-    #[var(rename = LIGHT_A, no_set)]
+    #[var(no_set)]
     #[init(val = LIGHT[0])]
-    light_a: Color,
+    LIGHT_A: Color,
     /// The second stripe of the light plate.
-    #[var(rename = LIGHT_B, no_set)]
+    #[var(no_set)]
     #[init(val = LIGHT[1])]
-    light_b: Color,
+    LIGHT_B: Color,
     /// The first stripe of the navy plate.
-    #[var(rename = DARK_A, no_set)]
+    #[var(no_set)]
     #[init(val = DARK[0])]
-    dark_a: Color,
+    DARK_A: Color,
     /// The second stripe of the navy plate.
-    #[var(rename = DARK_B, no_set)]
+    #[var(no_set)]
     #[init(val = DARK[1])]
-    dark_b: Color,
+    DARK_B: Color,
     /// Text on the light plate.
-    #[var(rename = TEXT_DARK, no_set)]
+    #[var(no_set)]
     #[init(val = TEXT_DARK)]
-    text_dark: Color,
+    TEXT_DARK: Color,
     /// Text on the navy plate.
-    #[var(rename = TEXT_LIGHT, no_set)]
+    #[var(no_set)]
     #[init(val = Color::from_rgb(0.72, 0.82, 0.94))]
-    text_light: Color,
+    TEXT_LIGHT: Color,
     /// Pixels cut from three of the corners.
-    #[var(rename = CHAMFER, no_set)]
+    #[var(no_set)]
     #[init(val = CHAMFER)]
-    chamfer: f32,
+    CHAMFER: f32,
     /// Pixels cut from the width of the bottom-right corner.
-    #[var(rename = TAB, no_set)]
+    #[var(no_set)]
     #[init(val = TAB)]
-    tab: f32,
+    TAB: f32,
     base: Base<Object>,
 }
 

@@ -1,6 +1,5 @@
 use std::f32::consts::TAU;
 
-use godot::classes::control::MouseFilter;
 use godot::classes::notify::ControlNotification;
 use godot::classes::{Control, IControl};
 use godot::prelude::*;
@@ -40,7 +39,7 @@ pub struct TargetReticles {
 #[godot_api]
 impl IControl for TargetReticles {
     fn init(base: Base<Control>) -> Self {
-        base.to_init_gd().set_mouse_filter(MouseFilter::IGNORE);
+        style::lay_out(base.to_init_gd(), |_| ());
         Self { targeter: Handle::default(), radius: Amount::new("TargetReticles.radius", 20.0), base }
     }
 

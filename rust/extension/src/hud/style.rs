@@ -1,10 +1,22 @@
 //! Theme look-ups and text, shared by the controls.
 
 use godot::classes::Control;
+use godot::classes::control::MouseFilter;
 use godot::global::HorizontalAlignment;
 use godot::prelude::*;
 
 pub const GOLD: Color = Color::from_rgb(1.0, 0.85, 0.2);
+
+/// Gives a new control its default layout. A reload of the library makes the Rust side of a placed one anew.
+pub fn lay_out(mut control: Gd<Control>, place: impl FnOnce(&mut Gd<Control>)) {
+    const BY_ANCHORS: i64 = 1;
+    if !control.is_node_ready() && control.get_parent().is_none() {
+        control.set_mouse_filter(MouseFilter::IGNORE);
+        // In the default mode, a scene saves a control below another without its anchors.
+        control.set("layout_mode", &BY_ANCHORS.to_variant());
+        place(&mut control);
+    }
+}
 
 /// The dark edge that keeps a mark readable over any scene.
 pub fn outline(control: &Gd<Control>) -> Color {

@@ -4,9 +4,10 @@ use godot::classes::{
     BoxShape3D, CapsuleShape3D, ConvexPolygonShape3D, CylinderShape3D, Shape3D, SphereShape3D,
 };
 use godot::prelude::*;
+use hitcone_core::authoring::Outline;
 use hitcone_core::volumes::Shape;
 
-use super::convert::to_core;
+use super::convert::{to_core, to_godot};
 
 pub fn to_core_shape(shape: Option<&Gd<Shape3D>>) -> Result<Shape, String> {
     let checked = match_class! { shape.ok_or("it has no shape")?.clone(),
@@ -45,4 +46,23 @@ pub fn scaled(shape: &Gd<Shape3D>, scale: Vector3) -> Gd<Shape3D> {
         hull.set_points(&points);
     }
     copy
+}
+
+pub fn to_resource(outline: &Outline) -> Gd<Shape3D> {
+    fn made<T: Inherits<Shape3D> + godot::obj::NewGd>(set_up: impl FnOnce(&mut Gd<T>)) -> Gd<Shape3D> {
+        let mut shape = T::new_gd();
+        set_up(&mut shape);
+        shape.upcast()
+    }
+    match outline {
+        Outline::Box(size) => made::<BoxShape3D>(|cuboid| cuboid.set_size(to_godot(*size))),
+        Outline::Sphere(radius) => made::<SphereShape3D>(|sphere| sphere.set_radius(*radius)),
+        Outline::Capsule { radius, height } => made::<CapsuleShape3D>(|capsule| {
+            capsule.set_radius(*radius);
+            capsule.set_height(*height);
+        }),
+        Outline::Hull(points) => made::<ConvexPolygonShape3D>(|hull| {
+            hull.set_points(&points.iter().copied().map(to_godot).collect());
+        }),
+    }
 }

@@ -3,6 +3,7 @@
 mod clip;
 mod mixers;
 mod player;
+mod playheads;
 mod progress;
 mod tree;
 mod tree_plan;
@@ -10,5 +11,6 @@ mod watch;
 mod window;
 
 pub use mixers::Mixers;
+pub use playheads::Playheads;
 pub use progress::ClipProgress;
 pub use window::{WindowFeed, WindowSource};

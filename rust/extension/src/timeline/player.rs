@@ -30,14 +30,18 @@ fn frame_seconds(player: &AnimationPlayer) -> Option<f64> {
     }
 }
 
+/// The property is a String in Godot 4.4 and a StringName later.
+pub fn assigned_clip(player: &AnimationPlayer) -> StringName {
+    StringName::from(&player.get("assigned_animation").stringify())
+}
+
 impl PlayerReader {
     pub fn read(&mut self, player: &Gd<AnimationPlayer>) -> Option<Frame> {
         if std::mem::take(&mut self.tail_was_told) || (self.stopped && !player.is_playing()) {
             return None;
         }
         self.stopped = false;
-        // The property is a String in Godot 4.4 and a StringName later.
-        let name = StringName::from(&player.get("assigned_animation").stringify());
+        let name = assigned_clip(player);
         let clip = Clip::keep_or_read(self.clip.take(), player, &name)?;
         let position = player.get_current_animation_position();
         self.speed = player.get_playing_speed().into();

@@ -35,7 +35,7 @@ impl WindowSource {
             && self.combatant == other.combatant
     }
 
-    fn windows_of(&self, clip: &Clip) -> Vec<Window> {
+    pub(super) fn windows_of(&self, clip: &Clip) -> Vec<Window> {
         let marked = clip
             .windows
             .iter()

@@ -8,7 +8,7 @@ use super::registry::Role;
 use super::shared::volume_class;
 use crate::scene::convert::count;
 use crate::scene::{Amount, Handle, Table};
-use crate::timeline::WindowSource;
+use crate::timeline::{Playheads, WindowSource};
 
 volume_class! {
     /// A shape that strikes the `CombatHurtbox3D`s that it touches, swept along its arc between ticks.
@@ -178,6 +178,12 @@ impl CombatHitbox3D {
             mixer: self.animation_mixer.clone(),
             combatant,
         }
+    }
+
+    /// Whether it would strike with the scene's clips where they are held.
+    pub fn is_live_at(&self, playheads: &Playheads) -> bool {
+        let window = self.window_source(self.get_resolved_combatant().into());
+        !window.is_set() || playheads.is_inside(&window)
     }
 
     fn role(&self, combatant: &Handle) -> Role {

@@ -3,6 +3,7 @@
 mod bodies;
 mod debug_view;
 mod events;
+mod fitting;
 mod gather;
 mod hit;
 mod hitbox;
@@ -16,5 +17,7 @@ mod shared;
 mod system;
 mod world_node;
 
+pub use debug_view::{HURT_COLOR, IDLE_COLOR, LIVE_COLOR, OFF_COLOR};
+pub use fitting::missing_hurtboxes;
 pub use hitbox::CombatHitbox3D;
 pub use hurtbox::CombatHurtbox3D;

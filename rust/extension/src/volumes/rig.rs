@@ -4,7 +4,7 @@ use godot::classes::{BoneAttachment3D, RemoteTransform3D, Skeleton3D};
 use godot::prelude::*;
 
 use super::mount::find_bone;
-use super::{CombatHitbox3D, CombatHurtbox3D};
+use super::{CombatHitbox3D, CombatHurtbox3D, missing_hurtboxes};
 use crate::scene::combatant::below;
 use crate::scene::{Handle, complain, report};
 
@@ -37,6 +37,27 @@ impl CombatRig {
     #[func]
     fn find_hurtbox(root: Option<Gd<Node>>, tag: StringName) -> Option<Gd<CombatHurtbox3D>> {
         below::<CombatHurtbox3D>(root).find(|hurtbox| hurtbox.bind().tag_or_name() == tag)
+    }
+
+    /// Fits a capsule to each bone that moves enough of the skeleton's skinned meshes, adds them to the skeleton and returns them.
+    ///
+    /// Each is tagged with its bone's name. Small parts such as fingers join their parents, and a bone that has a hurtbox gets no other.
+    #[func]
+    fn generate_hurtboxes(skeleton: Option<Gd<Skeleton3D>>) -> Array<Gd<CombatHurtbox3D>> {
+        let Some(skeleton) = skeleton else {
+            report("CombatRig.generate_hurtboxes needs a skeleton");
+            return Array::new();
+        };
+        let (hurtboxes, skeleton) = (missing_hurtboxes(&skeleton), Handle::new(&skeleton));
+        let hurtboxes: Vec<_> = hurtboxes.iter().map(Handle::new).collect();
+        // Adding a node tells the game, which may free anything.
+        for hurtbox in hurtboxes.iter().filter_map(Handle::get) {
+            match skeleton.get() {
+                Some(mut skeleton) => skeleton.add_child_ex(&hurtbox).force_readable_name(true).done(),
+                None => hurtbox.free(),
+            }
+        }
+        hurtboxes.iter().filter_map(Handle::get).collect()
     }
 
     /// Makes `node` follow a bone's final pose without reparenting it, until it is detached or leaves the tree.

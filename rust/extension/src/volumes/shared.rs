@@ -39,8 +39,8 @@ impl Membership {
 
 /// The class must also have `role` and `own_problems`.
 macro_rules! volume_class {
-    ($(#[$doc:meta])* pub struct $class:ident { $($fields:tt)* } impl { $($methods:tt)* }) => {
-        $(#[$doc])*
+    ($(#[$($doc:tt)*])* pub struct $class:ident { $($fields:tt)* } impl { $($methods:tt)* }) => {
+        $(#[$($doc)*])*
         #[derive(GodotClass)]
         #[class(tool, init, base = Node3D)]
         pub struct $class {
@@ -242,6 +242,16 @@ macro_rules! volume_class {
         }
 
         impl $class {
+            pub fn fit(&mut self, shape: Gd<godot::classes::Shape3D>, bone: &GString, tag: &StringName) {
+                self.set_shape(Some(shape));
+                self.set_bone(bone.clone());
+                self.set_tag(tag.clone());
+            }
+
+            pub fn is_enabled(&self) -> bool {
+                self.enabled
+            }
+
             pub fn tag_or_name(&self) -> StringName {
                 if self.tag.is_empty() { self.base().get_name() } else { self.tag.clone() }
             }

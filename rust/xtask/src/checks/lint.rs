@@ -14,7 +14,10 @@ pub fn run(tally: &mut Tally) {
     tally.check("lint/clippy", || cargo("clippy --quiet --workspace --all-targets -- --deny warnings"));
     tally.check("lint/gdformat", || python_tool("gdformat", &["--check"], "", ".gd"));
     tally.check("lint/gdlint", || python_tool("gdlint", &[], "", ".gd"));
+    tally.check("lint/ruff", || python_tool("ruff", &["check"], "", ".py"));
+    tally.check("lint/ruff_format", || python_tool("ruff", &["format", "--check"], "", ".py"));
     tally.check("types/gdscript", gdscript_types);
+    tally.check("types/mypy", || python_tool("mypy", &[], "tools", ".py"));
 }
 
 fn python_tool(program: &str, flags: &[&str], folder: &str, ending: &str) -> Result<()> {

@@ -1,5 +1,6 @@
 //! `cargo xtask test`: every check, counted into one closing line.
 
+mod authoring;
 mod docs;
 mod lint;
 mod projects;
@@ -26,6 +27,15 @@ impl Tally {
     fn check(&mut self, name: &str, check: impl FnOnce() -> Result<()>) {
         if self.wants(name) {
             self.record(name, check());
+        }
+    }
+
+    /// Runs checks that share one set-up, all or none.
+    fn group(&mut self, name: &str, checks: fn(&mut Self) -> Result<()>) {
+        if (self.wants(&format!("{name}/")) || self.filter.starts_with(&format!("{name}/")))
+            && let Err(error) = checks(self)
+        {
+            self.record(name, Err(error));
         }
     }
 
@@ -59,6 +69,7 @@ pub fn run(filter: &str) -> Result<()> {
     rust::run(&mut tally);
     suites::run(&mut tally)?;
     projects::run(&mut tally);
+    authoring::run(&mut tally);
     docs::run(&mut tally)?;
     for name in &tally.failures {
         println!("failed: {name}");

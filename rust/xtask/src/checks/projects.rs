@@ -16,7 +16,7 @@ const DEMOS: &[(&str, &[&str])] = &[
             "cancel the state is 0",
             "Refused: Out of sight",
             "Refused: Out of range",
-            "Hex has 6 HP",
+            "Hex has 10 HP",
             "uses Move",
             "uses Arrow",
             "Fireball is ready in 1",

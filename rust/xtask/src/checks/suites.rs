@@ -11,7 +11,7 @@ use anyhow::{Result, anyhow};
 
 use super::Tally;
 use crate::engine::{Godot, Log, faults};
-use crate::project::{self, Scratch};
+use crate::project::{self, JOLT, Scratch};
 use crate::root;
 
 pub fn run(tally: &mut Tally) -> Result<()> {
@@ -50,7 +50,7 @@ fn made_once<T>(slot: &mut Option<T>, make: fn() -> Result<T>) -> Result<&T> {
 fn jolt_project() -> Result<Scratch> {
     let scratch = Scratch::new(&["godot_project"])?;
     project::copy_folder(&root().join("tests"), &scratch.path().join(Path::new("tests")))?;
-    scratch.add_settings("[physics]\n3d/physics_engine=\"Jolt Physics\"")?;
+    scratch.add_settings(JOLT)?;
     project::import(scratch.path())?;
     Ok(scratch)
 }

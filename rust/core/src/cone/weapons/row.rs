@@ -57,7 +57,7 @@ pub enum Problem {
     Expected(&'static str),
     #[error("must be {0}, not {1}")]
     OutOfRange(&'static str, f64),
-    #[error("has {found} values, but combo_steps is {steps}")]
+    #[error("has length {found}, but combo_steps is {steps}")]
     Length { found: usize, steps: usize },
     #[error("closes at {close}, before damaging_frac opens at {open}")]
     ClosesEarly { open: f64, close: f64 },

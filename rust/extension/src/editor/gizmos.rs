@@ -1,0 +1,216 @@
+//! Draws cones, targets and boxes in the 3D view, and lets a cone be dragged.
+
+use godot::builtin::math::ApproxEq;
+use godot::classes::base_material_3d::{Flags, ShadingMode, Transparency};
+use godot::classes::{
+    Camera3D, EditorInterface, EditorNode3DGizmo, EditorNode3DGizmoPlugin, Geometry2D,
+    IEditorNode3DGizmoPlugin, StandardMaterial3D,
+};
+use godot::prelude::*;
+use hitcone_core::cone::Cone;
+
+use super::look::Look;
+use crate::scene::Handle;
+use crate::scene::convert::{copy_into, to_core, to_godot};
+use crate::timeline::Playheads;
+
+const OVERRIDES: &str = "weapon_overrides";
+const TRANSFORM: &str = "transform";
+const HANDLES: &str = "handles";
+/// Pixels from its outline within which a click takes hold of a shape.
+const CLICK_REACH: f32 = 10.0;
+
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = EditorNode3DGizmoPlugin)]
+pub struct HitconeGizmos {
+    pub playheads: Playheads,
+    drawn: Vec<(Handle<Node3D>, Option<Look>)>,
+    materials: Vec<(Color, Gd<StandardMaterial3D>)>,
+    /// The dragged property as it was before the drag.
+    undragged: Variant,
+    base: Base<EditorNode3DGizmoPlugin>,
+}
+
+impl HitconeGizmos {
+    pub fn new() -> Gd<Self> {
+        let mut gizmos = Self::new_gd();
+        gizmos.create_handle_material(HANDLES);
+        gizmos
+    }
+
+    /// The nodes whose gizmos are out of date. Bones, clips and the weapon table tell nobody of a change.
+    pub fn outdated(&mut self) -> Vec<Gd<Node3D>> {
+        self.drawn.retain(|(node, _)| node.in_tree().is_some());
+        let nodes = self.drawn.iter().filter_map(|(node, look)| Some((node.get()?, look)));
+        nodes.filter(|(node, look)| Look::of(node, &self.playheads) != **look).map(|(node, _)| node).collect()
+    }
+
+    fn material(&mut self, color: Color) -> Gd<StandardMaterial3D> {
+        if let Some((_, material)) = self.materials.iter().find(|(known, _)| *known == color) {
+            return material.clone();
+        }
+        let mut material = StandardMaterial3D::new_gd();
+        material.set_shading_mode(ShadingMode::UNSHADED);
+        material.set_transparency(Transparency::ALPHA);
+        material.set_albedo(color);
+        // Boxes lie inside the model that they belong to.
+        material.set_flag(Flags::DISABLE_DEPTH_TEST, true);
+        material.set_flag(Flags::DISABLE_FOG, true);
+        self.materials.push((color, material.clone()));
+        material
+    }
+
+    fn end_drag(&mut self, gizmo: Option<Gd<EditorNode3DGizmo>>, property: &str, title: &str, cancel: bool) {
+        let (before, history) =
+            (std::mem::take(&mut self.undragged), EditorInterface::singleton().get_editor_undo_redo());
+        let Some(((mut node, _), mut history)) = self.look(gizmo).zip(history).filter(|_| !before.is_nil())
+        else {
+            return;
+        };
+        let _released = self.base_mut();
+        if cancel {
+            return node.set(property, &before);
+        }
+        history.create_action(title);
+        history.add_do_property(&node, property, &node.get(property));
+        history.add_undo_property(&node, property, &before);
+        history.commit_action();
+    }
+
+    fn look(&self, gizmo: Option<Gd<EditorNode3DGizmo>>) -> Option<(Gd<Node3D>, Look)> {
+        let node = gizmo?.get_node_3d()?;
+        Look::of(&node, &self.playheads).map(|look| (node, look))
+    }
+}
+
+#[godot_api]
+impl IEditorNode3DGizmoPlugin for HitconeGizmos {
+    fn get_gizmo_name(&self) -> GString {
+        "Hitcone".into()
+    }
+
+    fn has_gizmo(&self, node: Option<Gd<Node3D>>) -> bool {
+        node.as_ref().is_some_and(Look::suits)
+    }
+
+    fn redraw(&mut self, gizmo: Option<Gd<EditorNode3DGizmo>>) {
+        let Some((node, mut gizmo)) = gizmo.and_then(|gizmo| Some((gizmo.get_node_3d()?, gizmo))) else {
+            return;
+        };
+        let look = Look::of(&node, &self.playheads);
+        gizmo.clear();
+        for (lines, color) in look.iter().flat_map(Look::lines).filter(|(lines, _)| !lines.is_empty()) {
+            gizmo.add_lines(&lines, &self.material(color));
+            gizmo.add_collision_segments(&lines);
+        }
+        if let Some(Look::Cone { own, origin, yaw, from_world, .. }) = look
+            && let Some(material) = self.base().get_material(HANDLES)
+        {
+            let grips = own.grips(origin, yaw).map(|grip| from_world * to_godot(grip));
+            gizmo.add_handles(&grips.into(), &material, &PackedInt32Array::new());
+        }
+        self.drawn.retain(|(known, _)| *known != Handle::new(&node));
+        self.drawn.push((Handle::new(&node), look));
+    }
+
+    fn get_handle_name(&self, _gizmo: Option<Gd<EditorNode3DGizmo>>, grip: i32, _secondary: bool) -> GString {
+        Cone::KEYS[grip as usize].into()
+    }
+
+    fn get_handle_value(&self, gizmo: Option<Gd<EditorNode3DGizmo>>, grip: i32, _secondary: bool) -> Variant {
+        let Some((_, Look::Cone { own, .. })) = self.look(gizmo) else { return Variant::nil() };
+        [own.reach, own.pull_back, own.half_angle_deg, own.vertical_deg][grip as usize].to_variant()
+    }
+
+    fn begin_handle_action(&mut self, gizmo: Option<Gd<EditorNode3DGizmo>>, _grip: i32, _secondary: bool) {
+        self.undragged = self.look(gizmo).map(|(node, _)| node.get(OVERRIDES)).unwrap_or_default();
+    }
+
+    fn set_handle(
+        &mut self,
+        gizmo: Option<Gd<EditorNode3DGizmo>>,
+        grip: i32,
+        _secondary: bool,
+        camera: Option<Gd<Camera3D>>,
+        mouse: Vector2,
+    ) {
+        let Some(((mut node, Look::Cone { own, origin, yaw, .. }), camera)) = self.look(gizmo).zip(camera)
+        else {
+            return;
+        };
+        let (eye, ray) =
+            (to_core(camera.project_ray_origin(mouse)), to_core(camera.project_ray_normal(mouse)));
+        if let (Some(value), Ok(before)) =
+            (own.drag(origin, yaw, grip as usize, eye, ray), self.undragged.try_to())
+        {
+            let mut overrides = VarDictionary::new();
+            copy_into(&mut overrides, &before);
+            overrides.set(Cone::KEYS[grip as usize], value);
+            let _released = self.base_mut();
+            node.set(OVERRIDES, &overrides.to_variant());
+        }
+    }
+
+    fn commit_handle(
+        &mut self,
+        gizmo: Option<Gd<EditorNode3DGizmo>>,
+        grip: i32,
+        _secondary: bool,
+        _restore: Variant,
+        cancel: bool,
+    ) {
+        self.end_drag(gizmo, OVERRIDES, &format!("Set {}", Cone::KEYS[grip as usize]), cancel);
+    }
+
+    // A box on a bone is not where its node is. So its shape is a part that can be clicked and moved by itself.
+
+    fn subgizmos_intersect_ray(
+        &self,
+        gizmo: Option<Gd<EditorNode3DGizmo>>,
+        camera: Option<Gd<Camera3D>>,
+        mouse: Vector2,
+    ) -> i32 {
+        let Some(((node, look @ Look::Volume { place, .. }), camera)) = self.look(gizmo).zip(camera) else {
+            return -1;
+        };
+        let is_under_mouse = |line: &[Vector3]| {
+            let [from, to] = [line[0], line[1]].map(|end| camera.unproject_position(node.to_global(end)));
+            Geometry2D::singleton().get_closest_point_to_segment(mouse, from, to).distance_to(mouse)
+                < CLICK_REACH
+        };
+        let is_hit = look.lines().iter().any(|(lines, _)| lines.as_slice().chunks(2).any(is_under_mouse));
+        if is_hit && !place.approx_eq(&Transform3D::IDENTITY) { 0 } else { -1 }
+    }
+
+    fn get_subgizmo_transform(&self, gizmo: Option<Gd<EditorNode3DGizmo>>, _part: i32) -> Transform3D {
+        match self.look(gizmo) {
+            Some((_, Look::Volume { place, .. })) => place,
+            _ => Transform3D::IDENTITY,
+        }
+    }
+
+    fn set_subgizmo_transform(
+        &mut self,
+        gizmo: Option<Gd<EditorNode3DGizmo>>,
+        _part: i32,
+        wanted: Transform3D,
+    ) {
+        let Some((mut node, Look::Volume { place, .. })) = self.look(gizmo) else { return };
+        if self.undragged.is_nil() {
+            self.undragged = node.get(TRANSFORM);
+        }
+        let moved = node.get_transform() * place.affine_inverse() * wanted;
+        let _released = self.base_mut();
+        node.set_transform(moved);
+    }
+
+    fn commit_subgizmos(
+        &mut self,
+        gizmo: Option<Gd<EditorNode3DGizmo>>,
+        _parts: PackedInt32Array,
+        _restores: Array<Transform3D>,
+        cancel: bool,
+    ) {
+        self.end_drag(gizmo, TRANSFORM, "Move Volume", cancel);
+    }
+}

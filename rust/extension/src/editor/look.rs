@@ -1,0 +1,89 @@
+//! What a node's gizmo shows, as a plain value: a gizmo is drawn anew when this changes.
+
+use godot::classes::Shape3D;
+use godot::prelude::*;
+use hitcone_core::cone::Cone;
+use hitcone_core::glam::Vec3;
+use hitcone_core::volumes::{PoseError, Shape};
+
+use crate::cone::ConeTargeter3D;
+use crate::scene::convert::{to_affine, to_godot};
+use crate::scene::{CombatTarget3D, shapes};
+use crate::timeline::Playheads;
+use crate::volumes::{CombatHitbox3D, CombatHurtbox3D, HURT_COLOR, IDLE_COLOR, LIVE_COLOR, OFF_COLOR};
+
+const CONE_COLOR: Color = Color::from_rgb(1.0, 0.85, 0.2);
+const TECHNIQUE_COLOR: Color = Color::from_rgba(0.4, 0.7, 1.0, 0.6);
+const TARGET_COLOR: Color = Color::from_rgba(0.4, 0.7, 1.0, 0.8);
+
+/// Every transform leads into the node's own space.
+#[derive(Clone, PartialEq)]
+pub enum Look {
+    Volume { shape: Option<Gd<Shape3D>>, place: Transform3D, color: Color },
+    Cone { own: Cone, widened: Cone, origin: Vec3, yaw: f64, from_world: Transform3D },
+    Target { radius: f32, height: f32, place: Transform3D },
+}
+
+impl Look {
+    pub fn suits(node: &Gd<Node3D>) -> bool {
+        node.is_dynamic_class_of::<CombatHitbox3D>()
+            || node.is_dynamic_class_of::<CombatHurtbox3D>()
+            || node.is_dynamic_class_of::<ConeTargeter3D>()
+            || node.is_dynamic_class_of::<CombatTarget3D>()
+    }
+
+    pub fn of(node: &Gd<Node3D>, playheads: &Playheads) -> Option<Self> {
+        let pose = node.is_inside_tree().then(|| node.get_global_transform())?;
+        PoseError::check(&to_affine(pose)).ok()?;
+        let from_world = pose.affine_inverse();
+        let volume = |shape, place: Transform3D, enabled: bool, color| {
+            let color = if enabled { color } else { OFF_COLOR };
+            place.is_finite().then(|| Self::Volume { shape, place: from_world * place, color })
+        };
+        match_class! { node.clone(),
+            hitbox @ CombatHitbox3D => {
+                let hitbox = hitbox.bind();
+                let color = if hitbox.is_live_at(playheads) { LIVE_COLOR } else { IDLE_COLOR };
+                volume(hitbox.get_shape(), hitbox.get_volume_transform(), hitbox.is_enabled(), color)
+            },
+            hurtbox @ CombatHurtbox3D => {
+                let hurtbox = hurtbox.bind();
+                volume(hurtbox.get_shape(), hurtbox.get_volume_transform(), hurtbox.is_enabled(), HURT_COLOR)
+            },
+            targeter @ ConeTargeter3D => {
+                let scanner = targeter.bind().scanner();
+                let own = scanner.row.weapon.cone;
+                Some(Self::Cone { own, widened: scanner.technique.widen(own), origin: scanner.origin, yaw: scanner.yaw, from_world })
+            },
+            target @ CombatTarget3D => {
+                let body = target.bind().body_at(pose.origin);
+                let place = from_world * Transform3D::IDENTITY.translated(to_godot(body.center()));
+                Some(Self::Target { radius: body.radius as f32, height: body.height as f32, place })
+            },
+            _ => None,
+        }
+    }
+
+    /// Pairs of points, by colour.
+    pub fn lines(&self) -> Vec<(PackedVector3Array, Color)> {
+        let placed = |lines: Vec<[Vec3; 2]>, place: &Transform3D| {
+            lines.into_iter().flatten().map(|end| *place * to_godot(end)).collect()
+        };
+        let outline = |shape: Option<Shape>| shape.map(|shape| shape.outline()).unwrap_or_default();
+        match self {
+            Self::Volume { shape, place, color } => {
+                vec![(placed(outline(shapes::to_core_shape(shape.as_ref()).ok()), place), *color)]
+            }
+            Self::Cone { own, widened, origin, yaw, from_world } => {
+                let cones = [(own, CONE_COLOR), (widened, TECHNIQUE_COLOR)];
+                let shown = cones.into_iter().take(1 + usize::from(own != widened));
+                shown
+                    .map(|(cone, color)| (placed(cone.aim(*origin, *yaw).outline(), from_world), color))
+                    .collect()
+            }
+            Self::Target { radius, height, place } => {
+                vec![(placed(outline(Shape::cylinder(*radius, *height).ok()), place), TARGET_COLOR)]
+            }
+        }
+    }
+}

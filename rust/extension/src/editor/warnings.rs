@@ -1,0 +1,37 @@
+//! Keeps the scene dock's warnings current. Most depend on other nodes, clips or files, none of
+//! which says when it changes.
+
+use godot::classes::IControl;
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+
+use crate::cone::{ConeSwing, ConeTargeter3D};
+use crate::grid::{GridHighlights3D, GridTargeter};
+use crate::hud::{LockCross, TargetReticles};
+use crate::lock::LockOnTargeter3D;
+use crate::scene::CombatTarget3D;
+use crate::scene::combatant::below;
+use crate::volumes::{CombatHitbox3D, CombatHurtbox3D};
+
+#[derive(Default)]
+pub struct Warnings(FxHashMap<InstanceId, PackedStringArray>);
+
+impl Warnings {
+    /// The nodes whose warnings differ from those at the last call.
+    pub fn changed_below(&mut self, scene: Option<Gd<Node>>) -> Vec<Gd<Node>> {
+        let (before, mut changed) = (std::mem::take(&mut self.0), Vec::new());
+        macro_rules! survey {
+            ($($class:ty),*) => {$(
+                for node in below::<$class>(scene.clone()) {
+                    let warnings = node.bind().get_configuration_warnings();
+                    changed.extend((before.get(&node.instance_id()) != Some(&warnings)).then(|| node.clone().upcast()));
+                    self.0.insert(node.instance_id(), warnings);
+                }
+            )*};
+        }
+
+        survey!(CombatHitbox3D, CombatHurtbox3D, CombatTarget3D, ConeTargeter3D, ConeSwing, LockOnTargeter3D);
+        survey!(GridTargeter, GridHighlights3D, LockCross, TargetReticles);
+        changed
+    }
+}

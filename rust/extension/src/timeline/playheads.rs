@@ -1,0 +1,66 @@
+//! Where a scene's players hold their clips, for the editor, in which they are scrubbed and not played.
+
+use godot::classes::AnimationPlayer;
+use godot::prelude::*;
+
+use super::WindowSource;
+use super::clip::Clip;
+use super::player::assigned_clip;
+use crate::scene::Handle;
+use crate::scene::combatant::below;
+
+/// A class, because a signal connected to a closure does not survive a reload of the library.
+#[derive(GodotClass)]
+#[class(tool, init, internal)]
+struct HitconePlayhead {
+    player: Handle<AnimationPlayer>,
+    /// Noted when a pose is applied: at any other time, asking may be an engine error.
+    moment: Option<(StringName, f64)>,
+}
+
+#[godot_api]
+impl HitconePlayhead {
+    #[func]
+    fn note_moment(&mut self) {
+        let player = self.player.peek();
+        self.moment = player.map(|player| (assigned_clip(player), player.get_current_animation_position()));
+    }
+}
+
+impl HitconePlayhead {
+    fn new(mut player: Gd<AnimationPlayer>) -> Gd<Self> {
+        let playhead = Gd::from_object(Self { player: Handle::new(&player), moment: None });
+        player.connect("mixer_applied", &playhead.callable("note_moment"));
+        playhead
+    }
+
+    fn is_inside(&self, source: &WindowSource) -> Option<bool> {
+        let (player, combatant) = (self.player.peek()?, source.combatant.peek()?);
+        let (clip, position) = self.moment.clone()?;
+        let root = player.get_node_or_null(&player.get_root_node())?;
+        let animates = source.mixer.key() == self.player.key()
+            || root == *combatant
+            || root.is_ancestor_of(combatant)
+            || combatant.is_ancestor_of(&root);
+        let windows = source.windows_of(&*Clip::read(player, &clip).filter(|_| animates)?);
+        Some(windows.iter().any(|window| (window.start..=window.end).contains(&position)))
+    }
+}
+
+#[derive(Default)]
+pub struct Playheads(Vec<Gd<HitconePlayhead>>);
+
+impl Playheads {
+    /// Follows the players that are now below `root`, and no others.
+    pub fn follow_below(&mut self, root: Option<Gd<Node>>) {
+        let known =
+            |player: &Gd<_>| self.0.iter().find(|known| known.bind().player == Handle::new(player)).cloned();
+        self.0 = below(root)
+            .map(|player| known(&player).unwrap_or_else(|| HitconePlayhead::new(player)))
+            .collect();
+    }
+
+    pub fn is_inside(&self, window: &WindowSource) -> bool {
+        self.0.iter().any(|playhead| playhead.bind().is_inside(window) == Some(true))
+    }
+}

@@ -1,0 +1,318 @@
+extends Suite
+## Runs inside the real editor. With $HITCONE_PICTURES set, it saves the manual's screenshots there.
+
+const Describe = preload("res://tests/support/describe.gd")
+const EVERY_CLASS = "res://every_class.tscn"
+
+
+func test_a_scene_of_every_class_saves_and_reopens_unchanged():
+	var scene = await _open(EVERY_CLASS)
+	var before = Describe.stored(scene)
+	for node in scene.find_children("*"):
+		_select(node)
+		await frames(3)
+	await _save_and_reopen()
+	check(not is_instance_valid(scene), "it was reopened")
+	same(Describe.changes(before, Describe.stored(_scene())), [])
+	await _dock_shows([])
+
+
+func test_no_combat_happens_in_the_editor():
+	var scene = await _open_fighter("quiet")
+	var foe = add(Node3D.new(), {position = Vector3.BACK}, scene)
+	add(CombatTarget3D.new(), {}, foe)
+	add(CombatHurtbox3D.new(), {shape = Props.sphere_shape(3.0)}, foe)
+	var hitbox = add(CombatHitbox3D.new(), {shape = Props.sphere_shape(3.0)}, scene)
+	var events = [record(hitbox.hit_landed), record(scene.get_node("Cone").reticles_changed)]
+	await ticks(10)
+	same(events, [[], []])
+	same(CombatWorld3D.of(scene), null)
+
+
+func test_the_button_fits_hurtboxes_and_undo_takes_them_away():
+	var scene = await _open_fighter("fitted")
+	await _generate(scene)
+	var fitted = CombatRig.get_hurtboxes(scene)
+	check(fitted.size() >= 11, "%d hurtboxes" % fitted.size())
+	check(fitted.all(func(hurtbox): return hurtbox.owner == scene), "they are saved")
+	_history().undo()
+	same(CombatRig.get_hurtboxes(scene).size(), 0)
+	_history().redo()
+	same(CombatRig.get_hurtboxes(scene), fitted)
+
+
+func test_a_blade_follows_the_scrubbed_bone_and_is_lit_inside_its_window():
+	var scene = await _open_fighter("fighter")
+	await _generate(scene)
+	var player = scene.get_node("AnimationPlayer")
+	var blade = CombatRig.find_hitbox(scene, "Blade")
+	_select(blade)
+	await _wait(0.7)
+	var lit = []
+	for seconds in [0.1, 0.27, 0.4, 0.21]:
+		player.assigned_animation = "attack_1"
+		player.seek(seconds, true)
+		await frames(4)
+		lit.append(await _red_near(blade.get_volume_transform() * (Vector3.UP * 0.3)))
+	same(lit, [false, true, false, true])
+	await _picture("editor")
+
+
+func test_a_shape_on_a_bone_is_moved_where_it_shows():
+	var blade = CombatRig.find_hitbox(await _open_fighter("moved"), "Blade")
+	var before = [blade.transform, blade.get_volume_transform().origin]
+	_select(blade)
+	await frames(3)
+	await _drag(before[1] + Vector3.UP * 0.4, before[1] + Vector3.UP * 0.4)
+	await _drag(before[1] + Vector3.UP * 0.8, before[1] + Vector3.UP * 1.1)
+	near(blade.get_volume_transform().origin, before[1] + Vector3.UP * 0.3, 0.02)
+	_history().undo()
+	same(blade.transform, before[0])
+
+
+func test_each_cone_handle_drags_with_undo():
+	var targeter = (await _open_fighter("dragged")).get_node("Cone")
+	var before = targeter.weapon_overrides.duplicate()
+	_select(targeter)
+	var apex = Vector3(0, 1, -0.5)
+	var rim = Vector3.BACK * 1.5
+	var drags = {
+		"hit_h_dist": [rim, Vector3.BACK * 2.0, 1.5],
+		"hit_v_dist": [Vector3.ZERO, Vector3.FORWARD * 0.5, 1.0],
+		"hit_h_angle_deg": [rim.rotated(Vector3.UP, PI / 6), rim.rotated(Vector3.UP, PI / 3), 60],
+		"hit_v_angle_deg": [rim + Vector3.UP * 1.5 * tan(PI / 9), rim + Vector3.UP * 0.866, 30],
+	}
+	await _picture("editor-cone")
+	for key in drags:
+		await frames(4)
+		await _drag(apex + drags[key][0], apex + drags[key][1])
+		near(targeter.weapon_overrides.get(key, 0), drags[key][2], drags[key][2] * 0.04, key)
+		_history().undo()
+		same(targeter.weapon_overrides, before)
+
+
+func test_saving_the_weapon_file_reloads_it_or_shows_its_error():
+	var scene = await _open(EVERY_CLASS)
+	var manager = scene.get_node("Manager")
+	var text = FileAccess.get_file_as_string("res://weapons.ron")
+	await _save_weapons(text.replace("hit_h_dist: 3.5", "hit_h_dist: 9.0"))
+	same(manager.get_weapon_type_config(7).hit_h_dist, 9.0)
+	check("7 Épée:7" in _property(scene.get_node("Hero/Cone"), "weapon_type").hint_string)
+	expect_error("hit_h_dis")
+	await _save_weapons(text.replace("hit_h_dist: 3.5", "hit_h_dis: 3.5"))
+	same(manager.get_weapon_type_config(7).hit_h_dist, 9.0)
+	await _dock_shows(["Cone"])
+	await _save_weapons(text)
+	await _dock_shows([])
+
+
+func test_each_wrong_set_up_is_flagged_in_the_scene_dock():
+	var scene = await _open(EVERY_CLASS)
+	var faults = [
+		["Hitbox", {shape = null, bone = "leg", mask = 0, hit_window = "kick"}],
+		["Hurtbox", {shape = WorldBoundaryShape3D.new(), layer = 0, skeleton = null}],
+		["Target", {hp = 99}],
+		["Cone", {weapon_type = 55, weapon_overrides = {hit_h_dis = 1}}],
+		["Swing", {targeter = null}],
+		["Lock", {lock_far = 1.0, controlling_peer = 0}],
+		["Grid", {points_property = ""}],
+		["Highlights", {targeter = null}],
+		["Reticles", {targeter = scene}],
+		["Cross", {targeter = null, action = "nothing"}],
+	]
+	same(_property(scene.find_child("Hitbox"), "bone").hint_string, "arm")
+	scene.find_child("Hitbox").clip_windows = {}
+	for fault in faults:
+		var node = scene.find_child(fault[0])
+		for key in fault[1]:
+			var before = node.get(key)
+			node.set(key, fault[1][key])
+			await _dock_shows([fault[0]], key)
+			node.set(key, before)
+			await _dock_shows([], key)
+
+
+func test_every_class_has_an_icon_and_help():
+	var icons = ConfigFile.new()
+	icons.load("res://addons/hitcone/hitcone.gdextension")
+	for title in Api.classes():
+		check(load("res://addons/hitcone/" + icons.get_value("icons", title)) is Texture2D, title)
+		EditorInterface.get_script_editor().goto_help("class_name:" + title)
+		await frames(2)
+		var pages = EditorInterface.get_script_editor().find_children(title, "", true, false)
+		var help = pages[0].get_child(0).get_parsed_text()
+		check(title in help and help.length() > 200, title + " has a page")
+		check("no description" not in help, title + help.substr(help.find("no desc") - 150, 200))
+
+
+func test_the_hud_draws_a_preview():
+	var scene = Control.new()
+	scene.name = "Hud"
+	scene.size = Vector2(640, 360)
+	for title in ["TargetInfoPanel", "TargetReticles", "LockCross"]:
+		add(ClassDB.instantiate(title), {name = title}, scene).owner = scene
+	scene.get_node("TargetReticles").position = Vector2(160, 140)
+	scene = await _open(_save(scene, "hud"), "2D")
+	same(scene.get_node("TargetInfoPanel").position, Vector2(12, 294))
+	var view = EditorInterface.get_editor_viewport_2d()
+	for control in scene.get_children():
+		await _picture("editor-hud" if control.get_index() == 0 else "")
+		var shown = view.get_texture().get_image().get_data()
+		control.hide()
+		await _picture("")
+		check(view.get_texture().get_image().get_data() != shown, control.name + " draws")
+
+
+func test_reloading_the_library_keeps_every_property():
+	var before = Describe.stored(await _open(EVERY_CLASS))
+	_select(_scene().get_node("Hero/Cone"))
+	await frames(3)
+	same(GDExtensionManager.reload_extension("res://addons/hitcone/hitcone.gdextension"), 0)
+	await _wait(1.0)
+	same(Describe.changes(before, Describe.stored(_scene())), [])
+	await _save_and_reopen()
+	same(Describe.changes(before, Describe.stored(_scene())), [])
+
+
+func _scene():
+	return EditorInterface.get_edited_scene_root()
+
+
+func _history():
+	var manager = EditorInterface.get_editor_undo_redo()
+	return manager.get_history_undo_redo(manager.get_object_history_id(_scene()))
+
+
+func _wait(seconds):
+	await get_tree().create_timer(seconds).timeout
+	await frames(3)
+
+
+func _select(node):
+	EditorInterface.get_selection().clear()
+	EditorInterface.get_selection().add_node(node)
+	EditorInterface.edit_node(node)
+
+
+func _property(node, title):
+	return node.get_property_list().filter(func(property): return property.name == title)[0]
+
+
+func _controls(type):
+	return EditorInterface.get_base_control().find_children("*", type, true, false)
+
+
+func _open(path, screen = "3D"):
+	EditorInterface.open_scene_from_path(path)
+	await frames(3)
+	EditorInterface.set_main_screen_editor(screen)
+	await frames(3)
+	return _scene()
+
+
+func _save_and_reopen():
+	EditorInterface.save_scene()
+	# With any node, Hitcone's or not, the editor crashes on a reload after a 3D node was selected
+	# and the 2D screen then shown.
+	EditorInterface.set_main_screen_editor("3D")
+	_select(_scene())
+	await frames(3)
+	EditorInterface.get_selection().clear()
+	await frames(3)
+	EditorInterface.reload_scene_from_path(EVERY_CLASS)
+	await _wait(0.7)
+
+
+func _save(scene, title):
+	var packed = PackedScene.new()
+	packed.pack(scene)
+	ResourceSaver.save(packed, "res://%s.tscn" % title)
+	scene.free()
+	return "res://%s.tscn" % title
+
+
+func _open_fighter(title):
+	var fighter = Puppet.new()
+	fighter.name = "Fighter"
+	var blade = {name = "Blade", bone = "HandR", hit_window = "swing", position = Vector3.DOWN / 2}
+	add(
+		CombatHitbox3D.new(), blade.merged({shape = Props.capsule_shape(0.04, 1)}), fighter.skeleton
+	)
+	add(ConeTargeter3D.new(), {name = "Cone"}, fighter)
+	var small = {hit_h_dist = 1.0, hit_v_dist = 0.5, hit_v_angle_deg = 20}
+	fighter.get_node("Cone").weapon_overrides = small
+	fighter.skeleton.get_child(0).name = "Body"
+	fighter.set_script(null)
+	for node in fighter.find_children("*", "", true, false):
+		node.owner = fighter
+	return await _open(_save(fighter, title))
+
+
+func _generate(scene):
+	_select(scene)
+	await frames(3)
+	var button = _controls("Button").filter(func(any): return any.text == "Generate Hurtboxes")[0]
+	check(button.is_visible_in_tree(), "the button shows")
+	button.pressed.emit()
+
+
+func _save_weapons(text):
+	FileAccess.open("res://weapons.ron", FileAccess.WRITE).store_string(text)
+	await _wait(1.3)
+
+
+## The dock catches up on a timer of its own.
+func _dock_shows(names, what = ""):
+	for attempt in 50:
+		if _warned() != names:
+			await _wait(0.1)
+	same(_warned(), names, what)
+
+
+## The names of the nodes that the scene dock marks with a warning.
+func _warned():
+	var names = []
+	var dock = _controls("SceneTreeDock")[0].find_children("*", "SceneTreeEditor", true, false)[0]
+	var item = dock.find_children("*", "Tree", false, false)[0].get_root()
+	while item:
+		for button in item.get_button_count(0):
+			if "configuration warning" in item.get_button_tooltip_text(0, button):
+				names.append(item.get_text(0))
+		item = item.get_next_in_tree()
+	return names
+
+
+func _drag(from, to):
+	var view = EditorInterface.get_editor_viewport_3d()
+	var events = [InputEventMouseButton.new(), InputEventMouseMotion.new()]
+	events.append(events[0].duplicate())
+	for step in 3:
+		var event = events[step]
+		var spot = view.get_camera_3d().unproject_position(from if step == 0 else to)
+		event.position = view.get_parent().global_position + spot
+		event.button_mask = MOUSE_BUTTON_MASK_LEFT if step < 2 else 0
+		if step != 1:
+			event.button_index = MOUSE_BUTTON_LEFT
+			event.pressed = step == 0
+		get_tree().root.push_input(event)
+		await frames(2)
+
+
+func _red_near(point):
+	await _picture("")
+	var view = EditorInterface.get_editor_viewport_3d()
+	var image = view.get_texture().get_image()
+	var spot = Vector2i(view.get_camera_3d().unproject_position(point))
+	for place in 400:
+		var color = image.get_pixelv(spot + Vector2i(place % 20 - 10, floori(place / 20.0) - 10))
+		if color.r > 0.9 and color.g < 0.3 and color.b < 0.22:
+			return true
+	return false
+
+
+func _picture(title):
+	await frames(3)
+	RenderingServer.force_draw()
+	if title and OS.has_environment("HITCONE_PICTURES"):
+		var path = OS.get_environment("HITCONE_PICTURES").path_join(title + ".png")
+		get_tree().root.get_texture().get_image().save_png(path)
