@@ -1,7 +1,7 @@
 extends Node
 ## Runs each benchmark beside its baseline, and prints a Markdown table.
 
-const CASES := [preload("cone_bench.gd")]
+const CASES := [preload("crowd_bench.gd"), preload("cone_bench.gd"), preload("grid_bench.gd")]
 
 
 func _ready():

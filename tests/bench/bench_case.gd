@@ -4,6 +4,12 @@ extends Node3D
 
 const ROUNDS := 15
 
+var random := RandomNumberGenerator.new()
+
+
+func _enter_tree():
+	random.seed = 5
+
 
 ## Each side does one round's work and returns the microseconds that it took.
 func compare(title: String, goal: int, baseline: Callable, ours: Callable):
@@ -38,14 +44,16 @@ func time_calls(repeats: int, work: Callable) -> float:
 	return float(Time.get_ticks_usec() - start) / repeats
 
 
-## The microseconds that one whole engine frame, with its physics tick, takes.
+## The microseconds that the median engine frame takes, with its physics tick.
 func time_ticks(count: int) -> float:
-	for settle in 3:
+	for settle in 4:
 		await get_tree().physics_frame
-	var start = Time.get_ticks_usec()
+	var times = []
 	for tick in count:
+		var start = Time.get_ticks_usec()
 		await get_tree().physics_frame
-	return float(Time.get_ticks_usec() - start) / count
+		times.append(Time.get_ticks_usec() - start)
+	return median(times)
 
 
 func require(condition, what):

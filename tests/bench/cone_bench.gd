@@ -3,20 +3,18 @@ extends BenchCase
 const ScriptCone = preload("script_cone.gd")
 
 var _config: Dictionary
-var _random := RandomNumberGenerator.new()
 
 
 func _init():
 	var manager = CombatManagerBase.new()
 	_config = manager.get_weapon_type_config(0)
 	manager.free()
-	_random.seed = 5
 
 
 ## One node to every 2.56 square metres, around the origin.
 func _scatter(node, count):
 	var half = sqrt(count) * 0.8
-	node.position = Vector3(_random.randf_range(-half, half), 0, _random.randf_range(-half, half))
+	node.position = Vector3(random.randf_range(-half, half), 0, random.randf_range(-half, half))
 	add_child(node)
 	return node
 
@@ -42,3 +40,37 @@ func bench_scan_enemies():
 		)
 		for enemy in enemies:
 			enemy.free()
+
+
+## The enemies are `CombatTarget3D`s to Hitcone, and scripted enemies to the script.
+func bench_targeters():
+	var enemies = range(1000).map(func(_index): return _scatter(ScriptedEnemy.new(), 1000))
+	var targeters = []
+	for enemy in enemies:
+		enemy.remove_from_group("enemies")
+		enemy.add_child(CombatTarget3D.new())
+	for index in 100:
+		targeters.append(ConeTargeter3D.new())
+		_scatter(Node3D.new(), 1000).add_child(targeters[index])
+		targeters[index].rotation.y = random.randf() * TAU
+	var scan = func(targeter: Node3D):
+		var origin := targeter.global_position + Vector3.UP
+		return ScriptCone.scan(enemies, origin, targeter.global_rotation.y, _config)
+	await time_ticks(1)
+	require(targeters.any(func(one): return one.get_targets()), "something is in a cone")
+	require(targeters.all(func(one): return scan.call(one) == one.get_targets()), "same targets")
+	var move = func():
+		var turn = Basis(Vector3.UP, 0.002)
+		for enemy in enemies:
+			enemy.position = turn * enemy.position
+	get_tree().physics_frame.connect(move)
+	var added = func():
+		var times = []
+		for mode in [PROCESS_MODE_DISABLED, PROCESS_MODE_INHERIT]:
+			for targeter in targeters:
+				targeter.process_mode = mode
+			times.append(await time_ticks(60))
+		return times[1] - times[0]
+	var title = "100 `ConeTargeter3D`s, 1,000 moving enemies"
+	await compare(title, 100, time_calls.bind(1, func(): targeters.map(scan)), added)
+	get_tree().physics_frame.disconnect(move)

@@ -2,7 +2,7 @@
 
 use glam::IVec3;
 
-use super::{Area, Board, Cell, FarCell, Rules, Skill};
+use super::{Area, Board, Cell, FarCell, Rules, Skill, Solids};
 
 /// The longer level gap from one cell to the other, as a unit step. X wins a tie.
 fn heading(source: Cell, target: Cell) -> IVec3 {

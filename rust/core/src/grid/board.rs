@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use thiserror::Error;
 
-use super::{Cell, FarCell, MAX_RANGE, Reason, Skill, Terrain, Wanted, sees};
+use super::{Cell, FarCell, MAX_RANGE, Reason, Skill, Solids, Terrain, Wanted, sees};
 use crate::are_allies;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -117,9 +117,9 @@ impl<S> Board<S> {
     ) -> Result<(), Reason> {
         if !in_range(caster.cell, cell, skill, rules) {
             Err(Reason::Range)
-        } else if !self.in_sight(caster, cell, skill, rules) {
+        } else if !in_sight(&self.terrain, caster, cell, skill, rules) {
             Err(Reason::Sight)
-        } else if !self.holds_wanted(caster, cell, skill, rules) {
+        } else if !self.holds_wanted(&self.terrain, caster, cell, skill, rules) {
             Err(Reason::Content)
         } else {
             Ok(())
@@ -131,11 +131,19 @@ impl<S> Board<S> {
         if FarCell::check(caster.cell).is_err() {
             return Vec::new();
         }
+        let reach = Cell::splat(skill.max_range);
+        let [low, high] = self
+            .terrain
+            .levels()
+            .unwrap_or([caster.cell.y; 2])
+            .map(|level| level.clamp(caster.cell.y - reach.y - 1, caster.cell.y + reach.y));
+        let near =
+            self.terrain.patch((caster.cell - reach).with_y(low), (caster.cell + reach).with_y(high + 1));
         let mut cells = Vec::new();
         self.cells_around(caster.cell, skill.max_range, rules).for_each(|cell| {
-            if self.holds_wanted(caster, cell, skill, rules)
+            if self.holds_wanted(&near, caster, cell, skill, rules)
                 && in_range(caster.cell, cell, skill, rules)
-                && self.in_sight(caster, cell, skill, rules)
+                && in_sight(&near, caster, cell, skill, rules)
             {
                 cells.push(cell);
             }
@@ -167,12 +175,19 @@ impl<S> Board<S> {
         })
     }
 
-    fn in_sight(&self, caster: &Caster, cell: Cell, skill: &Skill, rules: &Rules) -> bool {
-        skill.ignore_cover || sees(&self.terrain, caster.cell, cell, rules.heights)
-    }
-
     #[inline]
-    fn holds_wanted(&self, caster: &Caster, cell: Cell, skill: &Skill, rules: &Rules) -> bool {
+    fn holds_wanted(
+        &self,
+        terrain: &impl Solids,
+        caster: &Caster,
+        cell: Cell,
+        skill: &Skill,
+        rules: &Rules,
+    ) -> bool {
+        let is_open = || (!rules.require_floor || terrain.has_floor(cell)) && !terrain.is_solid(cell);
+        if skill.wanted == Wanted::Empty && !is_open() {
+            return false;
+        }
         // The caster counts as having moved to the cell that it aims from.
         let occupant = if cell == caster.cell {
             Some(caster.unit)
@@ -184,9 +199,8 @@ impl<S> Board<S> {
             (Wanted::Enemy, Some(unit)) => !is_ally(unit),
             (Wanted::Ally, Some(unit)) => is_ally(unit),
             (Wanted::Any, Some(_)) => true,
-            (Wanted::Empty | Wanted::Any, None) => {
-                !self.terrain.is_solid(cell) && (!rules.require_floor || self.terrain.has_floor(cell))
-            }
+            (Wanted::Empty, None) => true,
+            (Wanted::Any, None) => is_open(),
             _ => false,
         }
     }
@@ -222,4 +236,9 @@ fn in_range(from: Cell, to: Cell, skill: &Skill, rules: &Rules) -> bool {
     let gap = (to.as_i64vec3() - from.as_i64vec3()).abs();
     let distance = gap.x + gap.z + if rules.count_height { gap.y } else { 0 };
     (skill.min_range.into()..=skill.max_range.into()).contains(&distance) && gap.y <= MAX_RANGE.into()
+}
+
+#[inline]
+fn in_sight(terrain: &impl Solids, caster: &Caster, cell: Cell, skill: &Skill, rules: &Rules) -> bool {
+    skill.ignore_cover || sees(terrain, caster.cell, cell, rules.heights)
 }

@@ -1,14 +1,14 @@
 //! Sight through solid cells, in whole numbers, so that a graze is judged the same both ways.
 
-use glam::{I64Vec3, IVec3};
+use glam::{I64Vec3, IVec3, Vec3Swizzles};
 
-use super::{Cell, Terrain};
+use super::{Cell, Solids};
 
 /// Heights are rounded to this many parts of a cell.
 const PARTS: i64 = 1000;
 
 fn point(cell: Cell, height: f64) -> I64Vec3 {
-    let parts = ((height * PARTS as f64).round() as i64).max(1);
+    let parts = ((height * PARTS as f64 + 0.5) as i64).max(1);
     // A point on a cell's top counts as just inside it, so that no ray runs along a face.
     cell.as_i64vec3() * PARTS + I64Vec3::new(PARTS / 2, parts - i64::from(parts % PARTS == 0), PARTS / 2)
 }
@@ -17,26 +17,31 @@ fn point(cell: Cell, height: f64) -> I64Vec3 {
 /// meets no solid cell but those two.
 ///
 /// A ray exactly through an edge or a corner passes if it can go round on any side.
-pub fn sees(terrain: &Terrain, from: Cell, to: Cell, heights: [f64; 2]) -> bool {
+pub fn sees(terrain: &impl Solids, from: Cell, to: Cell, heights: [f64; 2]) -> bool {
     let blocks = |cell: Cell| terrain.is_solid(cell) && cell != from && cell != to;
     let (start, end) = (point(from, heights[0]), point(to, heights[1]));
     let [mut cell, last] = [start, end].map(|point| point.div_euclid(I64Vec3::splat(PARTS)).as_ivec3());
     let (step, length) = ((end - start).signum().as_ivec3(), (end - start).abs().max(I64Vec3::ONE));
     // The moments at which the ray crosses each axis's next face, over one common denominator.
-    let pace = I64Vec3::splat(length.element_product()) / length;
+    let pace = length.yzx() * length.zxy();
     let first = ((cell + step.max(IVec3::ZERO)).as_i64vec3() * PARTS - start).abs() * pace;
-    let mut crossings = I64Vec3::select(step.cmpeq(IVec3::ZERO), I64Vec3::MAX, first);
+    let (mut next, period) = (I64Vec3::select(step.cmpeq(IVec3::ZERO), I64Vec3::MAX, first), pace * PARTS);
     while !blocks(cell) {
         if cell == last {
             return true;
+        } else if next.x < next.y.min(next.z) {
+            (cell.x, next.x) = (cell.x + step.x, next.x + period.x);
+        } else if next.z < next.x.min(next.y) {
+            (cell.z, next.z) = (cell.z + step.z, next.z + period.z);
+        } else {
+            let crossed = next.cmpeq(I64Vec3::splat(next.min_element()));
+            let jump = IVec3::select(crossed, step, IVec3::ZERO);
+            if !has_way_round(cell, jump, &blocks) {
+                return false;
+            }
+            cell += jump;
+            next += I64Vec3::select(crossed, period, I64Vec3::ZERO);
         }
-        let crossed = crossings.cmpeq(I64Vec3::splat(crossings.min_element()));
-        let jump = IVec3::select(crossed, step, IVec3::ZERO);
-        if crossed.bitmask().count_ones() > 1 && !has_way_round(cell, jump, &blocks) {
-            return false;
-        }
-        cell += jump;
-        crossings += I64Vec3::select(crossed, pace * PARTS, I64Vec3::ZERO);
     }
     false
 }

@@ -1,6 +1,6 @@
 //! Which cells are solid.
 
-use glam::{DVec3, IVec3};
+use glam::{DVec3, IVec3, UVec3, uvec3};
 use rustc_hash::FxHashMap;
 use thiserror::Error;
 
@@ -33,6 +33,45 @@ fn locate(cell: Cell) -> (IVec3, u64) {
     (cell >> 2, 1 << (cell & 3).dot(IVec3::new(1, 4, 16)))
 }
 
+pub trait Solids {
+    fn is_solid(&self, cell: Cell) -> bool;
+
+    #[inline]
+    fn has_floor(&self, cell: Cell) -> bool {
+        self.is_solid(cell.wrapping_sub(IVec3::Y))
+    }
+}
+
+impl Solids for Terrain {
+    #[inline]
+    fn is_solid(&self, cell: Cell) -> bool {
+        let (block, bit) = locate(cell);
+        self.blocks.get(&block).is_some_and(|bits| bits & bit != 0)
+    }
+}
+
+/// A terrain with some of its blocks in a plain array.
+pub(super) struct Patch<'a> {
+    terrain: &'a Terrain,
+    /// In blocks.
+    corner: IVec3,
+    size: UVec3,
+    blocks: Vec<u64>,
+}
+
+impl Solids for Patch<'_> {
+    #[inline(always)]
+    fn is_solid(&self, cell: Cell) -> bool {
+        let (block, bit) = locate(cell);
+        let place = (block - self.corner).as_uvec3();
+        if place.x < self.size.x && place.y < self.size.y && place.z < self.size.z {
+            self.blocks[((place.x * self.size.z + place.z) * self.size.y + place.y) as usize] & bit != 0
+        } else {
+            self.terrain.is_solid(cell)
+        }
+    }
+}
+
 impl Terrain {
     pub fn set_solid(&mut self, cell: Cell, solid: bool) -> Result<(), FarCell> {
         let (block, bit) = locate(FarCell::check(cell)?);
@@ -48,15 +87,15 @@ impl Terrain {
         Ok(())
     }
 
-    #[inline]
-    pub fn is_solid(&self, cell: Cell) -> bool {
-        let (block, bit) = locate(cell);
-        self.blocks.get(&block).is_some_and(|bits| bits & bit != 0)
-    }
-
-    #[inline]
-    pub fn has_floor(&self, cell: Cell) -> bool {
-        self.is_solid(cell.wrapping_sub(IVec3::Y))
+    /// A copy of the cells from one corner to the other, for many look-ups.
+    pub(super) fn patch(&self, low: Cell, high: Cell) -> Patch<'_> {
+        let (corner, last) = (locate(low).0, locate(high).0);
+        let size = (last - corner + 1).as_uvec3();
+        let places =
+            (0..size.x).flat_map(|x| (0..size.z).flat_map(move |z| (0..size.y).map(move |y| uvec3(x, y, z))));
+        let blocks =
+            places.map(|place| self.blocks.get(&(corner + place.as_ivec3())).copied().unwrap_or(0)).collect();
+        Patch { terrain: self, corner, size, blocks }
     }
 
     pub(super) fn levels(&self) -> Option<[i32; 2]> {
@@ -80,7 +119,7 @@ impl Terrain {
         crossings = DVec3::select(direction.cmpeq(DVec3::ZERO), DVec3::INFINITY, crossings);
         for _ in 0..PICK_STEPS {
             if self.is_solid(cell) {
-                return (1..).map(|rise| cell + IVec3::Y * rise).find(|above| !self.is_solid(*above));
+                return (1..).map(|rise: i32| cell + IVec3::Y * rise).find(|above| !self.is_solid(*above));
             }
             let axis = crossings.min_position();
             cell[axis] += step[axis];

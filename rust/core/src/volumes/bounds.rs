@@ -1,9 +1,9 @@
 //! A cheap capsule around all that a shape passes through in one step.
 
 use glam::{Affine3A, Mat3A, Vec3A};
-use parry3d::bounding_volume::Aabb;
 
 use super::gap::closest_on_segments;
+use super::quad::Crossing;
 use super::{Shape, TOUCH_DISTANCE};
 
 /// No direction is stretched by more than this. It is exact unless the basis is sheared.
@@ -59,16 +59,17 @@ impl Envelope {
         near.distance_squared(far) <= (self.radius + other.radius).powi(2)
     }
 
-    /// Whether the capsule's way meets the box, which is tighter than its own box when it is long.
+    /// The same, where both ends of `ball` are one point.
     #[inline]
-    pub fn crossing(&self) -> impl Fn(&Bounds) -> bool + use<> {
-        let ([start, end], radius) = (self.ends, self.radius);
-        let travel = end - start;
-        let pace = Vec3A::select(travel.abs().cmplt(Vec3A::splat(1e-12)), Vec3A::splat(1e12), travel.recip());
-        move |bounds| {
-            let (a, b) = ((bounds.low - radius - start) * pace, (bounds.high + radius - start) * pace);
-            a.min(b).max_element().max(0.0) <= a.max(b).min_element().min(1.0)
-        }
+    pub fn meets_ball(&self, ball: &Self) -> bool {
+        let (way, offset) = (self.ends[1] - self.ends[0], ball.ends[0] - self.ends[0]);
+        let along = (offset.dot(way) / way.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
+        (offset - way * along).length_squared() <= (self.radius + ball.radius).powi(2)
+    }
+
+    #[inline]
+    pub fn crossing(&self) -> Crossing {
+        Crossing::new(self.ends, self.radius)
     }
 }
 
@@ -90,9 +91,5 @@ impl Bounds {
     #[inline]
     pub fn meets(&self, other: &Self) -> bool {
         (self.low.cmple(other.high) & other.low.cmple(self.high)).all()
-    }
-
-    pub fn to_aabb(self) -> Aabb {
-        Aabb::new(self.low.into(), self.high.into())
     }
 }

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3A};
 use thiserror::Error;
 
-use super::bounds::Envelope;
+use super::bounds::{Bounds, Envelope};
 use super::{Motion, Shape};
 use crate::timeline::Exposure;
 
@@ -141,6 +141,11 @@ impl<T> Volume<T> {
             .filter(|_| self.setup.enabled && !self.setup.paused && self.placed_at == Some(step))
     }
 
+    #[inline]
+    pub fn bounds(&self) -> Bounds {
+        if self.is_on() && self.placed_at.is_some() { self.envelope.cuboid() } else { Bounds::EMPTY }
+    }
+
     pub fn motion(&self) -> Motion {
         Motion::new(&self.poses[0], &self.poses[1])
     }
@@ -233,4 +238,6 @@ pub(super) struct Hurtbox<T> {
     pub volume: Volume<T>,
     pub rules: HurtRules,
     pub rig: RigId,
+    /// Its place among the rig's members.
+    pub seat: usize,
 }

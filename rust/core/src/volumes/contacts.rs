@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::boxes::{Hitbox, Hurtbox};
+use super::quad::Overlap;
 use super::{HitboxId, HurtboxId, Motion, Receipt, Touch, Volumes};
 use crate::are_allies;
 
@@ -52,6 +53,7 @@ pub(super) struct Contacts<T> {
     /// Sorted by key.
     open: Vec<Contact<T>>,
     found: Vec<Contact<T>>,
+    candidates: Vec<HurtboxId>,
     blows: Vec<Blow>,
     /// The swing and victim of every touch, whether it may strike or not.
     touched: Vec<(u64, u64)>,
@@ -63,6 +65,7 @@ impl<T> Default for Contacts<T> {
         Self {
             open: Vec::new(),
             found: Vec::new(),
+            candidates: Vec::new(),
             blows: Vec::new(),
             touched: Vec::new(),
             ending: Vec::new(),
@@ -131,16 +134,14 @@ impl<T: Clone> Volumes<T> {
                 continue;
             };
             let (envelope, mut motion) = (&hitbox.volume.envelope, None);
-            let bounds = envelope.cuboid();
-            for &member in
-                rigs.iter().filter_map(|(_, rig)| broad.rigs.get(*rig)).flat_map(|rig| &rig.members)
-            {
+            let sieve = Overlap::new(envelope.cuboid());
+            for rig in rigs.iter().filter_map(|(_, rig)| broad.rigs.get(*rig)) {
+                rig.sift(&sieve, |member| contacts.candidates.push(member));
+            }
+            for member in contacts.candidates.drain(..) {
                 let hurtbox = &hurtboxes[member];
                 let target = &hurtbox.volume;
-                if !bounds.meets(&target.envelope.cuboid())
-                    || !can_strike(hitbox, hurtbox)
-                    || !envelope.meets(&target.envelope)
-                {
+                if !envelope.meets(&target.envelope) || !can_strike(hitbox, hurtbox) {
                     continue;
                 }
                 let Some(struck_shape) = target.shape_in(*step) else { continue };

@@ -14,10 +14,12 @@ mod gap;
 mod history;
 mod ledger;
 mod motion;
+mod quad;
 mod query;
 mod shape;
 mod store;
 mod sweep;
+mod tree;
 
 pub use boxes::{HitRules, HitboxId, HurtRules, HurtboxId, PoseError, RigId, Setup, VolumeId};
 pub use contacts::{Event, Phase};

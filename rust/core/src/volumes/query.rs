@@ -3,6 +3,7 @@
 use glam::{Affine3A, Vec3, Vec3A};
 
 use super::bounds::Envelope;
+use super::boxes::Hurtbox;
 use super::{Motion, RigId, Shape, Sweeper, Touch, Volumes};
 
 /// What is sent through the world.
@@ -85,17 +86,16 @@ fn cast_ray(shape: &Shape, pose: &Affine3A, from: Vec3A, to: Vec3A) -> Option<To
 impl<T: Clone> Volumes<T> {
     /// Adds to `wanted` the dozing rigs that the probe may meet. Give their poses before the query.
     pub fn wake_along(&mut self, probe: &Probe, wanted: &mut Vec<RigId>) {
-        self.broad.settle();
-        let first = wanted.len();
-        wanted.extend(self.broad.along(&probe.envelope()).filter(|rig| self.broad.is_dozing(*rig)));
-        for rig in &wanted[first..] {
-            self.broad.wake(*rig);
+        let way = probe.envelope();
+        let asked = wanted.len();
+        if self.broad.dozers > 0 {
+            self.broad.search(&way.crossing(), |id, rig| wanted.extend(rig.rouse(&way).1.then_some(id)));
         }
+        self.broad.dozers = self.broad.dozers.saturating_sub(wanted.len() - asked);
     }
 
     /// Every hurtbox that the probe meets, near to far.
     pub fn query(&mut self, search: &Search) -> Vec<Found<T>> {
-        self.broad.settle();
         let (way, mut found) = (search.probe.envelope(), Vec::new());
         let crosses = way.crossing();
         let mut test = |label: &T, order: u64, shape: &Shape, pose: &Affine3A| {
@@ -116,24 +116,23 @@ impl<T: Clone> Volumes<T> {
             {
                 if let Some((shape, layer, poses)) = self.history.recall(id, then)
                     && layer & search.mask != 0
-                    && crosses(&Envelope::of_shape(shape, poses[0], poses[1]).cuboid())
+                    && crosses.meets(Envelope::of_shape(shape, poses[0], poses[1]).cuboid())
                 {
                     test(&hurtbox.volume.label, hurtbox.volume.order, shape, &then.between(poses));
                 }
             }
         } else {
-            for member in self.broad.along(&way).flat_map(|rig| &self.broad.rigs[rig].members) {
-                let (volume, layer) = (&self.hurtboxes[*member].volume, self.hurtboxes[*member].rules.layer);
-                let seen =
-                    volume.placed_at == Some(self.step) && (search.sees_paused || !volume.setup.paused);
-                if crosses(&volume.envelope.cuboid())
-                    && seen
-                    && layer & search.mask != 0
-                    && let Some(shape) = volume.setup.shape.as_ref().filter(|_| volume.setup.enabled)
+            let mut try_member = |member| {
+                let Hurtbox { volume, rules, .. } = &self.hurtboxes[member];
+                if volume.placed_at == Some(self.step)
+                    && (search.sees_paused || !volume.setup.paused)
+                    && rules.layer & search.mask != 0
+                    && let Some(shape) = &volume.setup.shape
                 {
                     test(&volume.label, volume.order, shape, &volume.poses[1]);
                 }
-            }
+            };
+            self.broad.search(&crosses, |_, rig| rig.sift(&crosses, &mut try_member));
         }
         found.sort_unstable_by_key(|found| {
             (found.touch.fraction.to_bits(), found.distance.to_bits(), found.order)

@@ -3,12 +3,12 @@
 use glam::Affine3A;
 use slotmap::SlotMap;
 
-use super::bounds::Bounds;
 use super::boxes::{Hitbox, Hurtbox, Volume};
 use super::broad::BroadPhase;
 use super::contacts::Contacts;
 use super::history::History;
 use super::ledger::Ledger;
+use super::quad::Overlap;
 use super::{HitRules, HitboxId, HurtRules, HurtboxId, Motion, PoseError, RigId, Setup, Sweeper, VolumeId};
 use crate::timeline::Exposure;
 
@@ -80,7 +80,7 @@ impl<T> Volumes<T> {
     /// Puts the hurtbox in `rig`, or in one of its own.
     pub fn add_hurtbox(&mut self, label: T, setup: Setup, rules: HurtRules, rig: Option<RigId>) -> HurtboxId {
         let volume = self.new_volume(label);
-        let id = self.hurtboxes.insert(Hurtbox { volume, rules, rig: RigId::default() });
+        let id = self.hurtboxes.insert(Hurtbox { volume, rules, rig: RigId::default(), seat: 0 });
         self.move_to_rig(id, rig);
         self.configure_hurtbox(id, setup, rules);
         id
@@ -103,18 +103,25 @@ impl<T> Volumes<T> {
             return;
         };
         let rig = rig.filter(|rig| self.broad.rigs.contains_key(*rig)).unwrap_or_else(|| self.broad.add());
-        self.leave_rig(id, before);
-        self.hurtboxes[id].rig = rig;
-        self.broad.rigs[rig].members.push(id);
+        self.leave_rig(before, self.hurtboxes[id].seat);
+        (self.hurtboxes[id].rig, self.hurtboxes[id].seat) = (rig, self.broad.rigs[rig].seat(id));
+        self.show_to_rig(id);
         self.note_combatant(id);
     }
 
-    fn leave_rig(&mut self, id: HurtboxId, rig: RigId) {
-        let Some(members) = self.broad.rigs.get_mut(rig).map(|rig| &mut rig.members) else { return };
-        members.retain(|member| *member != id);
-        if members.is_empty() {
-            self.broad.remove(rig);
+    fn leave_rig(&mut self, id: RigId, seat: usize) {
+        let Some(rig) = self.broad.rigs.get_mut(id) else { return };
+        if let Some(moved) = rig.vacate(seat) {
+            self.hurtboxes[moved].seat = seat;
+            self.show_to_rig(moved);
+        } else if rig.members.is_empty() {
+            self.broad.remove(id);
         }
+    }
+
+    fn show_to_rig(&mut self, id: HurtboxId) {
+        let hurtbox = &self.hurtboxes[id];
+        self.broad.rigs[hurtbox.rig].set_box(hurtbox.seat, hurtbox.volume.bounds());
     }
 
     fn note_combatant(&mut self, id: HurtboxId) {
@@ -143,6 +150,7 @@ impl<T> Volumes<T> {
         self.ledger.transfer(before, after);
         hurtbox.volume.configure(setup, self.step);
         hurtbox.rules = rules;
+        self.show_to_rig(id);
         if before != after {
             self.note_combatant(id);
         }
@@ -156,7 +164,7 @@ impl<T> Volumes<T> {
                 hitbox.volume
             }),
             VolumeId::Hurt(id) => self.hurtboxes.remove(id).map(|hurtbox| {
-                self.leave_rig(id, hurtbox.rig);
+                self.leave_rig(hurtbox.rig, hurtbox.seat);
                 self.history.forget(id);
                 hurtbox.volume
             }),
@@ -239,7 +247,8 @@ impl<T> Volumes<T> {
         volume.place(pose, step, None, 0.0)?;
         if let VolumeId::Hurt(id) = id {
             let hurtbox = &self.hurtboxes[id];
-            self.broad.include(hurtbox.rig, hurtbox.volume.envelope.cuboid());
+            self.broad.include(hurtbox.rig, hurtbox.volume.bounds());
+            self.show_to_rig(id);
         }
         Ok(())
     }
@@ -261,9 +270,12 @@ impl<T> Volumes<T> {
             }
             VolumeId::Hurt(id) => {
                 let Some(hurtbox) = self.hurtboxes.get_mut(id) else { return Ok(()) };
-                let missed_a_step = hurtbox.volume.placed_at != Some(self.step.wrapping_sub(1));
-                let carry = missed_a_step.then(|| self.broad.rigs[hurtbox.rig].carry.as_ref()).flatten();
-                hurtbox.volume.place(pose, self.step, carry, self.teleport_distance)
+                let (rig, volume) = (&mut self.broad.rigs[hurtbox.rig], &mut hurtbox.volume);
+                let missed_a_step = volume.placed_at != Some(self.step.wrapping_sub(1));
+                let carry = if missed_a_step { rig.carry(self.step) } else { None };
+                let placed = volume.place(pose, self.step, carry, self.teleport_distance);
+                rig.set_box(hurtbox.seat, volume.bounds());
+                placed
             }
         }
     }
@@ -295,27 +307,22 @@ impl<T> Volumes<T> {
 
     /// Pairs hitboxes with rigs, and adds to `wanted` the dozing rigs whose poses are now needed.
     pub fn find_near(&mut self, wanted: &mut Vec<RigId>) {
-        self.broad.bound_waking_rigs(self.step, |member| {
-            let volume = &self.hurtboxes[member].volume;
-            if volume.is_on() && volume.placed_at.is_some() {
-                volume.envelope.cuboid()
-            } else {
-                Bounds::EMPTY
-            }
-        });
-        self.broad.settle();
+        self.broad.bound_waking_rigs(self.step);
         self.near.clear();
+        let asked = wanted.len();
         for (id, hitbox) in &self.hitboxes {
             if hitbox.volume.shape_in(self.step).is_some() && hitbox.spans().next().is_some() {
-                let own = Some(hitbox.volume.setup.combatant);
-                self.broad.near(&hitbox.volume.envelope.cuboid(), |rig| {
-                    if self.broad.rigs[rig].combatant != own {
-                        self.near.push((id, rig));
+                let (own, envelope) = (Some(hitbox.volume.setup.combatant), &hitbox.volume.envelope);
+                self.broad.search(&Overlap::new(envelope.cuboid()), |rig_id, rig| {
+                    if rig.combatant != own {
+                        let (is_awake, has_woken) = rig.rouse(envelope);
+                        self.near.extend(is_awake.then_some((id, rig_id)));
+                        wanted.extend(has_woken.then_some(rig_id));
                     }
                 });
             }
         }
-        wanted.extend(self.near.iter().map(|(_, rig)| *rig).filter(|rig| self.broad.wake(*rig)));
+        self.broad.dozers -= wanted.len() - asked;
     }
 
     /// A wall stops the hitbox at this fraction of the step, and for the rest of its swing.

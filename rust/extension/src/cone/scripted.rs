@@ -14,12 +14,12 @@ pub fn member<T: Inherits<Object>>(object: &Gd<T>, name: &StringName) -> Variant
 }
 
 #[inline]
-pub fn is_alive(enemy: &Gd<Node>, names: &Names) -> bool {
+pub fn is_alive<T: Inherits<Object>>(enemy: &Gd<T>, names: &Names) -> bool {
     member(enemy, &names.is_alive).booleanize()
 }
 
 /// The size from `enemy_data`, raised to the node's own `target_radius` and `target_height`.
-pub fn body(enemy: &Gd<Node>, foot: hitcone_core::glam::Vec3, names: &Names) -> Body {
+pub fn body<T: Inherits<Object>>(enemy: &Gd<T>, foot: hitcone_core::glam::Vec3, names: &Names) -> Body {
     let data = object::<Object>(&member(enemy, &names.enemy_data));
     let size = |stated: &StringName, default: f64, raised: &StringName| {
         let size = data.as_ref().and_then(|data| number(&member(data, stated))).unwrap_or(default);

@@ -3,7 +3,7 @@ use hitcone_core::cone::Cone;
 
 use super::{rows, scripted};
 use crate::scene::convert::{object, to_core};
-use crate::scene::{Handle, names};
+use crate::scene::names;
 
 /// The cone test, as static functions. Yaw is in radians, and 0 faces +Z.
 ///
@@ -67,28 +67,29 @@ impl ConeTargeting {
     fn scan_enemies(enemies: AnyArray, origin: Vector3, yaw: f64, config: AnyDictionary) -> VarArray {
         let (names, cone) = (names(), rows::read_cone(&config).aim(to_core(origin), yaw));
         let question = [origin.to_variant(), yaw.to_variant(), config.to_variant()];
-        let distance_of = |enemy: &Gd<Node>| {
-            if enemy.has_method(&names.hurtbox_in_cone) {
-                return scripted::is_alive(enemy, &names)
-                    .then(|| scripted::ask(enemy, &question, &names))?
-                    .map(|(distance, _)| distance);
-            }
-            let placed = enemy.clone().try_cast::<Node3D>().ok().filter(|enemy| enemy.is_inside_tree())?;
-            let foot = to_core(placed.get_global_position());
+        let ask = |enemy: &Gd<Node>| {
+            let answer = scripted::is_alive(enemy, &names).then(|| scripted::ask(enemy, &question, &names));
+            answer.flatten().map(|(distance, _)| distance)
+        };
+        let measure = |enemy: &Gd<Node3D>| {
+            let foot = to_core(enemy.is_inside_tree().then(|| enemy.get_global_position())?);
             let body = (cone.faces(foot) && scripted::is_alive(enemy, &names))
                 .then(|| scripted::body(enemy, foot, &names))?;
             cone.distance(body.center(), body.radius)
         };
-        let mut found = Vec::new();
+        let distance_of = |entry: &Variant| match object::<Node3D>(entry) {
+            Some(enemy) if !enemy.has_method(&names.hurtbox_in_cone) => measure(&enemy),
+            _ => ask(&object(entry)?),
+        };
         // A copy, because a script that is asked may change the caller's Array.
-        for entry in enemies.duplicate_shallow().iter_shared() {
-            if let Some(enemy) = object::<Node>(&entry)
-                && let Some(distance) = distance_of(&enemy)
-            {
-                found.push((distance, Handle::from(Some(enemy))));
-            }
-        }
+        let enemies = enemies.duplicate_shallow();
+        let mut found: Vec<_> =
+            enemies.iter_shared().filter_map(|entry| Some((distance_of(&entry)?, entry))).collect();
         found.sort_by(|(near, _), (far, _)| near.total_cmp(far));
-        found.iter().filter_map(|(_, enemy)| Some(enemy.peek()?.to_variant())).collect()
+        found
+            .into_iter()
+            .map(|(_, enemy)| enemy)
+            .filter(|enemy| enemy.object_id_unchecked().is_some_and(InstanceId::lookup_validity))
+            .collect()
     }
 }

@@ -4,7 +4,7 @@ use godot::classes::node::InternalMode;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use hitcone_core::glam::{Affine3A, Vec2, Vec3};
-use hitcone_core::grid::{Cell, Wanted};
+use hitcone_core::grid::{Cell, Solids, Wanted};
 use rustc_hash::FxHashSet;
 
 use super::targeter::GridTargeter;

@@ -3,7 +3,7 @@ use std::cell::{Cell as Flag, RefCell, RefMut};
 use godot::classes::{Camera3D, GridMap};
 use godot::prelude::*;
 use hitcone_core::glam::Affine3A;
-use hitcone_core::grid::{Board, Caster, Cell, Flow, Reason, Rules, Skill, Terrain, Wanted};
+use hitcone_core::grid::{Board, Caster, Cell, Flow, Reason, Rules, Skill, Solids, Terrain, Wanted};
 
 use super::skill::GridSkill;
 use super::{casting, from_cell, from_cells, to_cell};

@@ -87,7 +87,7 @@ pub fn operate<R>(this: &Targeter, work: impl FnOnce(&mut LockState, &Survey) ->
             Change::Lost(_, reason) => emit(this, &"lock_lost".into(), || [mark, number(reason)]),
             Change::Removed(_, reason) => emit(this, &"mark_removed".into(), || [mark, number(reason)]),
             Change::Rejected(reason) => emit(this, &"mark_rejected".into(), || [number(reason)]),
-        }
+        };
     }
     Some(outcome)
 }

@@ -35,11 +35,6 @@ impl<T: Inherits<Node>> Handle<T> {
         Handle(self.0.filter(Gd::is_instance_valid).map(Gd::upcast))
     }
 
-    /// Null if the node is freed, or of another class.
-    pub fn cast<Derived: Inherits<T> + Inherits<Node>>(&self) -> Handle<Derived> {
-        Handle(self.get().and_then(|node| node.try_cast().ok()))
-    }
-
     pub fn to_variant(&self) -> Variant {
         self.peek().map_or_else(Variant::nil, Gd::to_variant)
     }

@@ -37,6 +37,7 @@ pub struct CombatTarget3D {
     /// A target that is not alive is neither aimed at nor struck by a cone.
     #[export]
     #[init(val = true)]
+    #[var(set)]
     alive: bool,
     /// Shown on the info panel. Hitcone never changes it.
     #[export(range = (0.0, 1000.0, 1.0, or_greater, or_less, suffix = "HP"))]
@@ -47,10 +48,12 @@ pub struct CombatTarget3D {
     /// Adds to the reach of any cone that tests this target.
     #[export(range = (0.0, 10.0, 0.001, or_greater, suffix = "m"))]
     #[init(val = Amount::new("CombatTarget3D.radius", Body::DEFAULT_RADIUS))]
+    #[var(set)]
     radius: Amount,
     /// The target is tested, and aimed at, half this far above the node.
     #[export(range = (0.0, 10.0, 0.001, or_greater, suffix = "m"))]
     #[init(val = Amount::new("CombatTarget3D.height", Body::DEFAULT_HEIGHT))]
+    #[var(set)]
     height: Amount,
     /// Equal teams are allies; 0 is nobody's ally. The combatant's boxes and targeters take it if theirs is 0.
     #[export]
@@ -58,6 +61,7 @@ pub struct CombatTarget3D {
     team: i64,
     /// Lock-on prefers a higher priority.
     #[export]
+    #[var(set)]
     priority: i64,
     /// One of the `KIND_` constants.
     #[export(enum = (Enemy, Container, Item))]
@@ -116,9 +120,34 @@ impl CombatTarget3D {
     }
 
     #[func]
+    fn set_alive(&mut self, alive: bool) {
+        self.alive = alive;
+        self.publish();
+    }
+
+    #[func]
+    fn set_radius(&mut self, radius: f64) {
+        self.radius.set(radius);
+        self.publish();
+    }
+
+    #[func]
+    fn set_height(&mut self, height: f64) {
+        self.height.set(height);
+        self.publish();
+    }
+
+    #[func]
+    fn set_priority(&mut self, priority: i64) {
+        self.priority = priority;
+        self.publish();
+    }
+
+    #[func]
     fn set_kind(&mut self, kind: i64) {
         if (Self::KIND_ENEMY..=Self::KIND_ITEM).contains(&kind) {
             self.kind = kind;
+            self.publish();
         } else {
             complain(&self.to_gd(), "kind must be one of the KIND_ constants");
         }
@@ -129,8 +158,24 @@ impl CombatTarget3D {
     fn join(&mut self, order: u64) {
         let Some(world) = World::of(&self.to_gd()) else { return };
         let combatant = Handle::from(self.get_resolved_combatant());
-        world.targets.borrow_mut().insert(order, self.to_gd(), combatant.key(), self.team);
+        world.targets.borrow_mut().insert(order, combatant.key(), self.team);
         self.membership = Some(Membership { world, order, combatant });
+        self.publish();
+    }
+
+    /// The world keeps a copy of the settings, because borrowing a node costs more than reading its place.
+    fn publish(&self) {
+        let Some(Membership { world, order, combatant }) = &self.membership else { return };
+        let view = TargetView {
+            part: Handle::new(&self.to_gd()),
+            combatant: combatant.clone(),
+            order: *order,
+            body: self.body_at(Vector3::ZERO),
+            team: self.team,
+            priority: self.priority,
+            kind: self.kind(),
+        };
+        world.targets.borrow_mut().describe(view, self.alive);
     }
 
     fn leave(&mut self) -> Option<u64> {
@@ -153,19 +198,8 @@ impl CombatTarget3D {
         Body { foot: to_core(foot), radius: self.radius.get(), height: self.height.get() }
     }
 
-    /// `this` is the same node; asking the engine for it again would double the cost.
-    pub(super) fn view(&self, this: &Gd<Self>) -> Option<TargetView> {
-        let membership =
-            self.membership.as_ref().filter(|member| self.alive && member.combatant.peek().is_some())?;
-        Some(TargetView {
-            part: Handle::new(this),
-            combatant: membership.combatant.clone(),
-            order: membership.order,
-            body: self.body_at(this.get_global_position()),
-            team: self.team,
-            priority: self.priority,
-            kind: self.kind(),
-        })
+    pub(super) fn order(&self) -> Option<u64> {
+        Some(self.membership.as_ref()?.order)
     }
 
     /// The name, HP and full HP for the info panel.

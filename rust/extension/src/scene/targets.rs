@@ -6,6 +6,7 @@ use godot::prelude::*;
 use hitcone_core::cone::Body;
 use rustc_hash::FxHashMap;
 
+use super::convert::to_core;
 use super::{CombatTarget3D, Handle, TargetKind};
 
 /// A target as it stands now.
@@ -22,7 +23,8 @@ pub struct TargetView {
 
 #[derive(Default)]
 pub struct Targets {
-    by_order: BTreeMap<u64, Gd<CombatTarget3D>>,
+    /// Each but for its place, and whether it is alive.
+    by_order: BTreeMap<u64, (TargetView, bool)>,
     /// Each combatant's parts, as their order and team.
     parts: FxHashMap<u64, Vec<(u64, i64)>>,
     /// Rises whenever a combatant's team may have changed.
@@ -30,11 +32,14 @@ pub struct Targets {
 }
 
 impl Targets {
-    pub(super) fn insert(&mut self, order: u64, part: Gd<CombatTarget3D>, combatant: u64, team: i64) {
-        self.by_order.insert(order, part);
+    pub(super) fn insert(&mut self, order: u64, combatant: u64, team: i64) {
         let parts = self.parts.entry(combatant).or_default();
         parts.insert(parts.partition_point(|(earlier, _)| *earlier < order), (order, team));
         self.teams_revision += u64::from(team != 0);
+    }
+
+    pub(super) fn describe(&mut self, view: TargetView, alive: bool) {
+        self.by_order.insert(view.order, (view, alive));
     }
 
     pub(super) fn remove(&mut self, order: u64, combatant: u64) {
@@ -62,18 +67,27 @@ impl Targets {
     }
 
     pub fn parts_of(&self, combatant: u64) -> impl Iterator<Item = &Gd<CombatTarget3D>> {
-        self.parts.get(&combatant).into_iter().flatten().map(|(order, _)| &self.by_order[order])
+        self.parts
+            .get(&combatant)
+            .into_iter()
+            .flatten()
+            .filter_map(|(order, _)| self.by_order[order].0.part.peek())
     }
 
     /// The part as it stands now, if it is alive.
     pub fn view(&self, part: &Gd<CombatTarget3D>) -> Option<TargetView> {
-        let mut view = part.bind().view(part)?;
-        view.team = self.team_of(view.combatant.key(), view.team);
-        Some(view)
+        self.placed(self.by_order.get(&part.bind().order()?)?)
+    }
+
+    #[inline]
+    fn placed(&self, (view, alive): &(TargetView, bool)) -> Option<TargetView> {
+        view.combatant.peek().filter(|_| *alive)?;
+        let body = Body { foot: to_core(view.part.peek()?.get_global_position()), ..view.body };
+        Some(TargetView { body, team: self.team_of(view.combatant.key(), view.team), ..view.clone() })
     }
 
     /// Every living target, in the order of entering the tree.
     pub fn living(&self) -> impl Iterator<Item = TargetView> {
-        self.by_order.values().filter_map(|part| self.view(part))
+        self.by_order.values().filter_map(|entry| self.placed(entry))
     }
 }

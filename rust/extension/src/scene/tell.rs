@@ -4,47 +4,73 @@ use godot::classes::object::ConnectFlags;
 use godot::meta::AsArg;
 use godot::obj::EngineBitfield;
 use godot::prelude::*;
+use godot::sys;
 
-use super::Handle;
+use super::{Handle, names, report};
 
 /// Emits a node's signal so that a handler may `free()` that very node.
 ///
 /// The engine forbids freeing an object while it emits, and a hit handler that frees its victim
-/// frees the emitting hurtbox with it. So the connections are copied to a stand-in, which emits.
-/// The arguments are made only if somebody listens.
+/// frees the emitting hurtbox with it. So the connections are copied, and called from here.
+/// The arguments are made only if somebody listens, which is what it returns.
 pub fn emit<T: Inherits<Node>, const N: usize>(
     node: &Handle<T>,
     signal: &StringName,
     arguments: impl FnOnce() -> [Variant; N],
-) {
-    let Some(mut source) = node.get().map(Gd::upcast::<Node>) else { return };
-    if !source.has_connections(signal) || source.is_blocking_signals() {
-        return;
-    }
-    let arguments = &arguments();
-    let connections = source.get_signal_connection_list(signal);
+) -> bool {
+    let is_heard = |node: &&Gd<T>| {
+        let node = node.upcast_ref::<Node>();
+        node.has_connections(signal) && !node.is_blocking_signals()
+    };
+    let source = node.peek().filter(is_heard).cloned();
+    source.map(|source| emit_for(source.upcast(), signal, &arguments())).is_some()
+}
+
+fn emit_for(mut source: Gd<Node>, signal: &StringName, arguments: &[Variant]) {
+    let (names, connections) = (names(), source.get_signal_connection_list(signal));
     let connections: Vec<(Callable, u64)> = connections
         .iter_shared()
-        .map(|connection| (connection.at("callable").to(), connection.at("flags").to::<u32>().into()))
+        .map(|connection| {
+            (connection.at(&names.callable).to(), connection.at(&names.flags).to::<u32>().into())
+        })
         .collect();
     // From CONNECT_APPEND_SOURCE_OBJECT up, a flag may depend on who emits.
     if connections.iter().any(|(_, flags)| *flags >= 16) {
         source.emit_signal(signal, arguments);
         return;
     }
-    let mut stand_in = RefCounted::new_gd();
-    stand_in.add_user_signal(&GString::from(signal));
+    for (callable, _) in connections.iter().filter(|(_, flags)| flags & ConnectFlags::ONE_SHOT.ord() != 0) {
+        source.disconnect(signal, callable);
+    }
     for (callable, flags) in connections.iter().filter(|(callable, _)| callable.is_valid()) {
-        stand_in.connect_flags(
-            signal,
-            callable,
-            ConnectFlags::from_ord(flags & ConnectFlags::DEFERRED.ord()),
-        );
-        if flags & ConnectFlags::ONE_SHOT.ord() != 0 {
-            source.disconnect(signal, callable);
+        if flags & ConnectFlags::DEFERRED.ord() != 0 {
+            callable.call_deferred(arguments);
+        } else if !try_call(callable, &names.call, arguments) {
+            report(format!("{callable} cannot be called with the arguments of the signal {signal}"));
         }
     }
-    stand_in.emit_signal(signal, arguments);
+}
+
+/// `Callable::call` says nothing of a handler whose parameters do not fit.
+fn try_call(callable: &Callable, call: &StringName, arguments: &[Variant]) -> bool {
+    let (callable, mut error) = (callable.to_variant(), sys::default_call_error());
+    let arguments: Vec<_> = arguments.iter().map(Variant::var_sys).collect();
+    // SAFETY: every pointer is to a value that outlives the call, and the engine always writes the result.
+    let _result = unsafe {
+        Variant::new_with_var_uninit_result(|result| {
+            let (callable, count) = (sys::SysPtr::force_mut(callable.var_sys()), arguments.len() as i64);
+            sys::interface_fn!(variant_call)(
+                callable,
+                call.string_sys(),
+                arguments.as_ptr(),
+                count,
+                result,
+                &raw mut error,
+            );
+            Ok::<_, ()>(())
+        })
+    };
+    error.error == sys::GDEXTENSION_CALL_OK
 }
 
 /// Calls a script's method if the object has it. A call that does not fit the method is reported.
@@ -56,5 +82,5 @@ pub fn call_if_present<T: Inherits<Object>>(
     if !object.is_instance_valid() || !object.upcast_ref::<Object>().has_method(method) {
         return None;
     }
-    object.clone().upcast::<Object>().try_call(method, arguments).map_err(super::report).ok()
+    object.clone().upcast::<Object>().try_call(method, arguments).map_err(report).ok()
 }

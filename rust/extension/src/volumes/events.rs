@@ -21,6 +21,8 @@ pub struct Block {
 
 pub fn tell(system: &VolumeSystem, events: Vec<Event<Rc<Label>>>, blocks: Vec<Block>) {
     let (names, world) = (names(), system.node.borrow().clone());
+    // What nobody listens to stays so until a handler has run. A hitbox's events of a kind come together.
+    let (mut unheard_box, mut unheard_world) = (None, [false; 3]);
     let is_enabled = |id| system.registry.borrow().core.is_enabled(id);
     for Event { phase, hitbox, hurtbox, labels: [striker, struck], touch } in events {
         if phase != Phase::Ended
@@ -34,19 +36,26 @@ pub fn tell(system: &VolumeSystem, events: Vec<Event<Rc<Label>>>, blocks: Vec<Bl
         // Made for the first listener, if there is one, and shared so that `result` carries over.
         let hit =
             LazyCell::new(|| CombatHit::new(Some(&striker), Some(&struck), &touch).into_gd().to_variant());
-        let signal = match phase {
+        let mut is_heard = false;
+        let (kind, signal) = match phase {
             Phase::Landed(_) => {
-                emit(&struck.node, &names.hit_received, || [hit.clone()]);
-                &names.hit_landed
+                is_heard = emit(&struck.node, &names.hit_received, || [hit.clone()]);
+                (0, &names.hit_landed)
             }
-            Phase::Stayed => &names.hit_stayed,
-            Phase::Ended => &names.hit_ended,
+            Phase::Stayed => (1, &names.hit_stayed),
+            Phase::Ended => (2, &names.hit_ended),
         };
-        emit(&striker.node, signal, || [hit.clone()]);
-        // The world outlives its handlers, so it needs no stand-in.
-        if let Some(mut world) = world.get().filter(|world| world.has_connections(signal)) {
-            world.emit_signal(signal, std::slice::from_ref(&hit));
+        if is_heard || unheard_box != Some((hitbox, kind)) {
+            is_heard |= emit(&striker.node, signal, || [hit.clone()]);
         }
+        if is_heard || !unheard_world[kind] {
+            // The world outlives its handlers, so it can emit for itself.
+            let listened = world.get().filter(|world| world.has_connections(signal));
+            is_heard |=
+                listened.map(|mut world| world.emit_signal(signal, std::slice::from_ref(&hit))).is_some();
+        }
+        unheard_box = Some((hitbox, kind)).filter(|_| !is_heard);
+        unheard_world = std::array::from_fn(|other| !is_heard && (other == kind || unheard_world[other]));
     }
     for Block { hitbox, label, collider, touch } in blocks {
         if is_enabled(VolumeId::Hit(hitbox)) {

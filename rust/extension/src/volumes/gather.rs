@@ -35,11 +35,13 @@ pub struct Rig {
     members: Vec<Member>,
     /// The lowest bone above all the members, and how far from it they reach in its own units.
     anchor: Option<(i32, f32)>,
+    /// The skeleton's place in the world at the last step.
+    place: Option<Affine3A>,
 }
 
 impl Rig {
     pub fn new(posture: Rc<Posture>) -> Self {
-        Self { posture, members: Vec::new(), anchor: None }
+        Self { posture, members: Vec::new(), anchor: None, place: None }
     }
 
     fn list_members(&mut self, ids: &[HurtboxId], entries: &SecondaryMap<HurtboxId, Entry>) {
@@ -136,7 +138,8 @@ impl Registry {
             }
         }
         for (turn, (id, rig)) in (reading.step..).zip(&mut self.rigs) {
-            let Some(place) = rig.posture.place() else { continue };
+            rig.place = rig.posture.place();
+            let Some(place) = rig.place else { continue };
             let is_new = rig.members.is_empty();
             if is_new {
                 rig.list_members(self.core.rig_members(id), &self.hurtboxes);
@@ -167,7 +170,8 @@ impl Registry {
                 rig.list_members(self.core.rig_members(id), &self.hurtboxes);
             }
             let then = || Some(self.core.anchor(id)? * rig.posture.bone(rig.anchor?.0)?.inverse());
-            if let Some(place) = moved_since.then(then).flatten().or_else(|| rig.posture.place()) {
+            if let Some(place) = if moved_since { then().or_else(|| rig.posture.place()) } else { rig.place }
+            {
                 rig.read(&place, false, &mut self.core, |member| {
                     faults.push(bad_pose(&self.hurtboxes[member]))
                 });

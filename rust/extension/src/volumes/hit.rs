@@ -19,11 +19,11 @@ pub struct CombatHit {
     #[var(no_set)]
     victim: Handle,
     /// The box that struck. Null for a query.
-    #[var(no_set)]
-    hitbox: Handle<CombatHitbox3D>,
+    #[var(get, no_set)]
+    hitbox: PhantomVar<Option<Gd<CombatHitbox3D>>>,
     /// The box that was struck. Null for a body.
-    #[var(no_set)]
-    hurtbox: Handle<CombatHurtbox3D>,
+    #[var(get, no_set)]
+    hurtbox: PhantomVar<Option<Gd<CombatHurtbox3D>>>,
     /// The hitbox's `tag`.
     #[var(no_set)]
     hitbox_tag: StringName,
@@ -54,6 +54,21 @@ pub struct CombatHit {
     /// Free for the victim's handler to set, and the attacker's to read: a parry, say.
     #[var(usage_flags = [NIL_IS_VARIANT])]
     result: Variant,
+    /// The hitbox and the hurtbox. A cast is dear, so it waits until one is read.
+    boxes: [Handle<Node3D>; 2],
+}
+
+#[godot_api]
+impl CombatHit {
+    #[func]
+    fn get_hitbox(&self) -> Option<Gd<CombatHitbox3D>> {
+        self.boxes[0].get()?.try_cast().ok()
+    }
+
+    #[func]
+    fn get_hurtbox(&self) -> Option<Gd<CombatHurtbox3D>> {
+        self.boxes[1].get()?.try_cast().ok()
+    }
 }
 
 impl CombatHit {
@@ -63,8 +78,9 @@ impl CombatHit {
         Self {
             attacker: striker.combatant,
             victim: struck.combatant,
-            hitbox: hitbox.map(|label| label.node.cast()).unwrap_or_default(),
-            hurtbox: hurtbox.map(|label| label.node.cast()).unwrap_or_default(),
+            hitbox: PhantomVar::default(),
+            hurtbox: PhantomVar::default(),
+            boxes: [hitbox, hurtbox].map(|label| label.map(|label| label.node.clone()).unwrap_or_default()),
             hitbox_tag: striker.tag,
             hurtbox_tag: struck.tag,
             payload: if hitbox.is_some() { striker.payload } else { struck.payload },

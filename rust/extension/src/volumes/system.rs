@@ -14,6 +14,8 @@ use super::world_node::CombatWorld3D;
 use super::{CombatHitbox3D, CombatHurtbox3D, posture};
 use crate::scene::{Amount, Handle, Rank, System, World, complain, scene_tree, settings};
 
+const HITBOXES_ASKED: usize = 64;
+
 pub struct VolumeSystem {
     pub registry: RefCell<Registry>,
     pub node: RefCell<Handle<CombatWorld3D>>,
@@ -86,6 +88,8 @@ impl VolumeSystem {
             registry.read_hurtboxes(&reading, &mut faults);
             let blocks = find_walls(registry, world);
             registry.core.find_near(&mut wanted);
+            // In the order of memory.
+            wanted.sort_unstable();
             registry.wake(&wanted, false, &mut faults);
             registry.core.finish_step(delta, &mut events);
             registry.core.record_history(if tree.is_paused() { 0.0 } else { delta }, history);
@@ -112,8 +116,15 @@ impl VolumeSystem {
             let stale = stale.filter(|entry| {
                 entry.mount(true).and_then(|mount| mount.posture()).is_some_and(|posture| posture.is_stale())
             });
+            // A script may fill `clip_windows` in place. In a crowd, hitboxes take turns to be asked.
+            let turns = registry.hitboxes.len().div_ceil(HITBOXES_ASKED).max(1);
+            let asked = registry.hitboxes.values().skip(self.steps.get() as usize % turns).step_by(turns);
+            let fresh = registry.fresh.iter().filter_map(|id| match id {
+                VolumeId::Hit(id) => registry.hitboxes.get(*id),
+                VolumeId::Hurt(_) => None,
+            });
             let refilled =
-                registry.hitboxes.values().filter(|hitbox| hitbox.window.is_set() != hitbox.feed.is_some());
+                asked.chain(fresh).filter(|hitbox| hitbox.window.is_set() != hitbox.feed.is_some());
             let broken =
                 registry.problems.keys().filter_map(|id| registry.entry(*id)).filter(|entry| entry.enabled);
             stale

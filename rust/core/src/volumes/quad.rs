@@ -1,0 +1,102 @@
+//! Four upright boxes side by side, so that one vector instruction tests a face of all four.
+
+use glam::{BVec4A, Vec3A, Vec4};
+
+use super::bounds::Bounds;
+
+pub(super) const LANES: usize = 4;
+
+/// One vector for each axis.
+#[derive(Clone, Copy)]
+pub(super) struct Quad {
+    low: [Vec4; 3],
+    high: [Vec4; 3],
+}
+
+fn splat(vector: Vec3A) -> [Vec4; 3] {
+    vector.to_array().map(Vec4::splat)
+}
+
+impl Quad {
+    pub const EMPTY: Self = Self { low: [Vec4::MAX; 3], high: [Vec4::MIN; 3] };
+
+    #[inline]
+    pub fn set(&mut self, lane: usize, bounds: Bounds) {
+        for axis in 0..3 {
+            self.low[axis].as_mut()[lane % LANES] = bounds.low[axis];
+            self.high[axis].as_mut()[lane % LANES] = bounds.high[axis];
+        }
+    }
+
+    #[inline]
+    pub fn bounds(&self) -> Bounds {
+        Bounds { low: self.low.map(Vec4::min_element).into(), high: self.high.map(Vec4::max_element).into() }
+    }
+}
+
+/// Something that boxes are tested against.
+pub(super) trait Sieve {
+    fn test(&self, quad: &Quad) -> BVec4A;
+
+    /// Calls `found` with the lane of each box that passes.
+    #[inline]
+    fn sift(&self, quad: &Quad, mut found: impl FnMut(usize)) {
+        let mut lanes = self.test(quad).bitmask();
+        while lanes != 0 {
+            found(lanes.trailing_zeros() as usize);
+            lanes &= lanes - 1;
+        }
+    }
+}
+
+/// Passes the boxes that overlap one box.
+pub(super) struct Overlap(Quad);
+
+impl Overlap {
+    #[inline]
+    pub fn new(bounds: Bounds) -> Self {
+        Self(Quad { low: splat(bounds.low), high: splat(bounds.high) })
+    }
+}
+
+impl Sieve for Overlap {
+    #[inline]
+    fn test(&self, quad: &Quad) -> BVec4A {
+        let along =
+            |axis: usize| self.0.low[axis].cmple(quad.high[axis]) & quad.low[axis].cmple(self.0.high[axis]);
+        along(0) & along(1) & along(2)
+    }
+}
+
+/// Passes the boxes that a capsule's way meets, which is tighter than its own box when it is long.
+pub(super) struct Crossing {
+    /// The start, moved by the radius against the low faces and against the high ones.
+    starts: [[Vec4; 3]; 2],
+    pace: [Vec4; 3],
+}
+
+impl Crossing {
+    #[inline]
+    pub fn new([start, end]: [Vec3A; 2], radius: f32) -> Self {
+        let travel = end - start;
+        let pace = Vec3A::select(travel.abs().cmplt(Vec3A::splat(1e-12)), Vec3A::splat(1e12), travel.recip());
+        Self { starts: [splat(start + radius), splat(start - radius)], pace: splat(pace) }
+    }
+
+    pub fn meets(&self, bounds: Bounds) -> bool {
+        self.test(&Overlap::new(bounds).0).any()
+    }
+}
+
+impl Sieve for Crossing {
+    #[inline]
+    fn test(&self, quad: &Quad) -> BVec4A {
+        let (mut enters, mut leaves) = (Vec4::ZERO, Vec4::ONE);
+        for axis in 0..3 {
+            let a = (quad.low[axis] - self.starts[0][axis]) * self.pace[axis];
+            let b = (quad.high[axis] - self.starts[1][axis]) * self.pace[axis];
+            (enters, leaves) = (enters.max(a.min(b)), leaves.min(a.max(b)));
+        }
+        enters.cmple(leaves) & quad.low[0].cmple(quad.high[0])
+    }
+}
