@@ -69,6 +69,26 @@ static func show(
 	return instance
 
 
+## Adds a mesh to a skin, so that it follows one bone.
+static func add_skinned(
+	surface: SurfaceTool,
+	skeleton: Skeleton3D,
+	bone: String,
+	mesh: PrimitiveMesh,
+	offset: Transform3D,
+	color: Color
+) -> void:
+	var index := skeleton.find_bone(bone)
+	var arrays := mesh.get_mesh_arrays()
+	var place := skeleton.get_bone_global_rest(index) * offset
+	surface.set_color(color)
+	surface.set_bones([index, 0, 0, 0])
+	surface.set_weights([1.0, 0.0, 0.0, 0.0])
+	for corner: int in arrays[Mesh.ARRAY_INDEX]:
+		surface.set_normal(place.basis * (arrays[Mesh.ARRAY_NORMAL][corner] as Vector3))
+		surface.add_vertex(place * (arrays[Mesh.ARRAY_VERTEX][corner] as Vector3))
+
+
 static func collide(body: Node, shape: Shape3D, at := Vector3.ZERO) -> void:
 	var collider := CollisionShape3D.new()
 	collider.shape = shape

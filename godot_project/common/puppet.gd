@@ -79,24 +79,12 @@ func _dress(color: Color) -> void:
 	for bone: String in BONES:
 		var piece := limb(bone)
 		var shade := color.darkened(piece[3]) if piece[3] >= 0.0 else color.lightened(-piece[3])
-		_add_piece(surface, bone, Props.pill(piece[0], piece[1]), Vector3.UP * piece[2], shade)
+		var place := Transform3D(Basis.IDENTITY, Vector3.UP * piece[2])
+		Props.add_skinned(surface, skeleton, bone, Props.pill(piece[0], piece[1]), place, shade)
 	var visor := Props.box(Vector3(0.22, 0.07, 0.1))
-	_add_piece(surface, "Head", visor, Vector3(0, 0.17, 0.12), PszPanel.BORDER)
+	var eyes := Transform3D(Basis.IDENTITY, Vector3(0, 0.17, 0.12))
+	Props.add_skinned(surface, skeleton, "Head", visor, eyes, PszPanel.BORDER)
 	var body := Props.show(skeleton, surface.commit(), Color.WHITE)
 	(body.material_override as StandardMaterial3D).vertex_color_use_as_albedo = true
 	body.skin = skeleton.create_skin_from_rest_transforms()
 	body.skeleton = ^".."
-
-
-func _add_piece(
-	surface: SurfaceTool, bone: String, mesh: PrimitiveMesh, offset: Vector3, color: Color
-) -> void:
-	var index := skeleton.find_bone(bone)
-	var arrays := mesh.get_mesh_arrays()
-	var origin := skeleton.get_bone_global_rest(index).origin + offset
-	surface.set_color(color)
-	surface.set_bones([index, 0, 0, 0])
-	surface.set_weights([1.0, 0.0, 0.0, 0.0])
-	for corner: int in arrays[Mesh.ARRAY_INDEX]:
-		surface.set_normal(arrays[Mesh.ARRAY_NORMAL][corner])
-		surface.add_vertex(arrays[Mesh.ARRAY_VERTEX][corner] + origin)

@@ -12,7 +12,7 @@ func _enter_tree():
 
 
 ## Each side does one round's work and returns the microseconds that it took.
-func compare(title: String, goal: int, baseline: Callable, ours: Callable):
+func compare(title: String, goal, baseline: Callable, ours: Callable):
 	var times = [[], [], []]
 	for turn in ROUNDS + 1:
 		var pair = [await baseline.call(), await ours.call()]

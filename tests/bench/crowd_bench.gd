@@ -98,3 +98,26 @@ func _pierce(from: Vector3, to: Vector3) -> Array[Dictionary]:
 		hits.append(hit)
 		passed.append(hit.rid)
 	return hits
+
+
+## A step beside its floor, which is only reading the same poses. Each is timed where a step runs.
+func bench_floor():
+	var world = CombatWorld3D.of(self)
+	for count in [200, 1000]:
+		var crowd = Crowd.new(count, Crowd.Detector.HITCONE)
+		add_child(crowd)
+		await time_ticks(1)
+		world.auto_step = false
+		var steps = _time_after_posing.bind(world.step.bind(1 / 60.0))
+		var reads = _time_after_posing.bind(world._read_poses)
+		await compare("A step of %d fighters, over its floor" % count, "2 or less", steps, reads)
+		world.auto_step = true
+		crowd.free()
+
+
+func _time_after_posing(work):
+	var times = []
+	for tick in 24:
+		await get_tree().process_frame
+		times.append(time_calls(1, work))
+	return median(times.slice(4))

@@ -7,6 +7,7 @@ pub mod authoring;
 pub mod cone;
 pub mod grid;
 pub mod lock;
+
 pub mod reach;
 pub mod timeline;
 pub mod volumes;

@@ -1,6 +1,7 @@
 //! `cargo xtask bench`.
 
 use anyhow::Result;
+use duct::cmd;
 
 use crate::addon::{self, Profile};
 use crate::engine::Godot;
@@ -16,5 +17,11 @@ pub fn run(filter: &str) -> Result<()> {
     project::import(scratch.path())?;
     let arguments =
         ["--fixed-fps", "60", "res://tests/bench/bench.tscn", "--", &format!("--filter={filter}")];
-    Godot::headless(scratch.path()).args(arguments).echoing().run()?.require(&["Benchmarks over"])
+    Godot::headless(scratch.path()).args(arguments).echoing().run()?.require(&["Benchmarks over"])?;
+    if "growth".contains(filter) {
+        cmd!(env!("CARGO"), "bench", "--quiet", "--package", "hitcone-core", "--bench", "growth")
+            .dir(root())
+            .run()?;
+    }
+    Ok(())
 }

@@ -131,14 +131,11 @@ impl<S> Board<S> {
         if FarCell::check(caster.cell).is_err() {
             return Vec::new();
         }
-        let reach = Cell::splat(skill.max_range);
-        let [low, high] = self
-            .terrain
-            .levels()
-            .unwrap_or([caster.cell.y; 2])
-            .map(|level| level.clamp(caster.cell.y - reach.y - 1, caster.cell.y + reach.y));
-        let near =
-            self.terrain.patch((caster.cell - reach).with_y(low), (caster.cell + reach).with_y(high + 1));
+        // Sight may pass above the highest cell in range, and a floor lies below the lowest.
+        let rise = if rules.count_height { skill.max_range } else { MAX_RANGE };
+        let reach = Cell::splat(skill.max_range)
+            .with_y(rise + 1 + rules.heights[0].max(rules.heights[1]).min(64.0) as i32);
+        let near = self.terrain.patch(caster.cell - reach, caster.cell + reach);
         let mut cells = Vec::new();
         self.cells_around(caster.cell, skill.max_range, rules).for_each(|cell| {
             if self.holds_wanted(&near, caster, cell, skill, rules)
@@ -184,8 +181,8 @@ impl<S> Board<S> {
         skill: &Skill,
         rules: &Rules,
     ) -> bool {
-        let is_open = || (!rules.require_floor || terrain.has_floor(cell)) && !terrain.is_solid(cell);
-        if skill.wanted == Wanted::Empty && !is_open() {
+        let is_open = (!rules.require_floor || terrain.has_floor(cell)) && !terrain.is_solid(cell);
+        if skill.wanted == Wanted::Empty && !is_open {
             return false;
         }
         // The caster counts as having moved to the cell that it aims from.
@@ -200,7 +197,7 @@ impl<S> Board<S> {
             (Wanted::Ally, Some(unit)) => is_ally(unit),
             (Wanted::Any, Some(_)) => true,
             (Wanted::Empty, None) => true,
-            (Wanted::Any, None) => is_open(),
+            (Wanted::Any, None) => is_open,
             _ => false,
         }
     }

@@ -1,6 +1,6 @@
 //! Which cells are solid.
 
-use glam::{DVec3, IVec3, UVec3, uvec3};
+use glam::{DVec3, IVec3, UVec3};
 use rustc_hash::FxHashMap;
 use thiserror::Error;
 
@@ -36,7 +36,7 @@ fn locate(cell: Cell) -> (IVec3, u64) {
 pub trait Solids {
     fn is_solid(&self, cell: Cell) -> bool;
 
-    #[inline]
+    #[inline(always)]
     fn has_floor(&self, cell: Cell) -> bool {
         self.is_solid(cell.wrapping_sub(IVec3::Y))
     }
@@ -50,25 +50,25 @@ impl Solids for Terrain {
     }
 }
 
-/// A terrain with some of its blocks in a plain array.
-pub(super) struct Patch<'a> {
-    terrain: &'a Terrain,
-    /// In blocks.
-    corner: IVec3,
+/// A box of a terrain's cells as a plain array. Nothing outside it is solid.
+pub(super) struct Patch {
+    corner: Cell,
     size: UVec3,
-    blocks: Vec<u64>,
+    cells: Vec<bool>,
 }
 
-impl Solids for Patch<'_> {
+impl Patch {
+    #[inline(always)]
+    fn index(&self, cell: Cell) -> Option<usize> {
+        let (UVec3 { x, y, z }, size) = ((cell - self.corner).as_uvec3(), self.size);
+        ((x < size.x) & (y < size.y) & (z < size.z)).then(|| ((x * size.z + z) * size.y + y) as usize)
+    }
+}
+
+impl Solids for Patch {
     #[inline(always)]
     fn is_solid(&self, cell: Cell) -> bool {
-        let (block, bit) = locate(cell);
-        let place = (block - self.corner).as_uvec3();
-        if place.x < self.size.x && place.y < self.size.y && place.z < self.size.z {
-            self.blocks[((place.x * self.size.z + place.z) * self.size.y + place.y) as usize] & bit != 0
-        } else {
-            self.terrain.is_solid(cell)
-        }
+        self.index(cell).is_some_and(|index| self.cells[index])
     }
 }
 
@@ -88,14 +88,24 @@ impl Terrain {
     }
 
     /// A copy of the cells from one corner to the other, for many look-ups.
-    pub(super) fn patch(&self, low: Cell, high: Cell) -> Patch<'_> {
-        let (corner, last) = (locate(low).0, locate(high).0);
-        let size = (last - corner + 1).as_uvec3();
-        let places =
-            (0..size.x).flat_map(|x| (0..size.z).flat_map(move |z| (0..size.y).map(move |y| uvec3(x, y, z))));
-        let blocks =
-            places.map(|place| self.blocks.get(&(corner + place.as_ivec3())).copied().unwrap_or(0)).collect();
-        Patch { terrain: self, corner, size, blocks }
+    pub(super) fn patch(&self, low: Cell, high: Cell) -> Patch {
+        let [bottom, top] = self.levels.unwrap_or([0, -1]);
+        let (low, high) = (low.with_y(low.y.max(bottom)), high.with_y(high.y.min(top)));
+        let size = (high - low + 1).max(IVec3::ZERO).as_uvec3();
+        let mut patch = Patch { corner: low, size, cells: vec![false; size.element_product() as usize] };
+        let (first, last) = (locate(low).0, locate(high).0);
+        let columns = (first.x..=last.x).flat_map(|x| (first.z..=last.z).map(move |z| (x, z)));
+        for block in columns.flat_map(|(x, z)| (first.y..=last.y).map(move |y| IVec3::new(x, y, z))) {
+            let mut bits = self.blocks.get(&block).copied().unwrap_or(0);
+            while bits != 0 {
+                let bit = bits.trailing_zeros() as i32;
+                if let Some(index) = patch.index(block * 4 + IVec3::new(bit & 3, bit >> 2 & 3, bit >> 4)) {
+                    patch.cells[index] = true;
+                }
+                bits &= bits - 1;
+            }
+        }
+        patch
     }
 
     pub(super) fn levels(&self) -> Option<[i32; 2]> {

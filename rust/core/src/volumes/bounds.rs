@@ -59,12 +59,12 @@ impl Envelope {
         near.distance_squared(far) <= (self.radius + other.radius).powi(2)
     }
 
-    /// The same, where both ends of `ball` are one point.
+    /// Metres to an envelope both of whose ends are one point.
     #[inline]
-    pub fn meets_ball(&self, ball: &Self) -> bool {
+    pub fn gap_to_ball(&self, ball: &Self) -> f32 {
         let (way, offset) = (self.ends[1] - self.ends[0], ball.ends[0] - self.ends[0]);
         let along = (offset.dot(way) / way.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
-        (offset - way * along).length_squared() <= (self.radius + ball.radius).powi(2)
+        (offset - way * along).length() - self.radius - ball.radius
     }
 
     #[inline]

@@ -6,7 +6,7 @@
 use glam::{Affine3A, Vec3A};
 use slotmap::{Key, SlotMap};
 
-use super::bounds::{Bounds, Envelope};
+use super::bounds::{Bounds, Envelope, largest_scale};
 use super::quad::{LANES, Quad, Sieve};
 use super::tree::Tree;
 use super::{HurtboxId, RigId};
@@ -14,11 +14,14 @@ use super::{HurtboxId, RigId};
 pub(super) struct Anchor {
     /// World space, at the last step and at this one.
     pub poses: [Affine3A; 2],
-    /// All that the rig can have passed through between them.
+    /// The way of its origin between them.
     ball: Envelope,
     step: u64,
-    /// Whether its hurtboxes have yet to be asked for in this step.
-    dozing: bool,
+    /// Metres in one unit of the anchor's space.
+    scale: f32,
+    /// In the anchor's units: how far the rig reaches, and how near something has come in this step.
+    reach: f32,
+    pub approach: f32,
 }
 
 #[derive(Default)]
@@ -69,12 +72,21 @@ impl Rig {
         Some(self.carry.get_or_insert_with(|| *before * now.inverse()))
     }
 
-    /// Wakes a dozing rig if it is within reach. Says whether it is awake, and whether it has just woken.
+    /// Notes how near something comes. Says whether that is within reach, and whether it is the first.
     #[inline]
     pub fn rouse(&mut self, by: &Envelope) -> (bool, bool) {
-        let Some(anchor) = self.anchor.as_mut().filter(|anchor| anchor.dozing) else { return (true, false) };
-        anchor.dozing = !by.meets_ball(&anchor.ball);
-        (!anchor.dozing, !anchor.dozing)
+        let Some(anchor) = &mut self.anchor else { return (true, false) };
+        let approach = by.gap_to_ball(&anchor.ball) / anchor.scale;
+        let (is_near, was_dozing) = (approach <= anchor.reach, anchor.approach > anchor.reach);
+        anchor.approach = anchor.approach.min(approach);
+        (is_near, is_near && was_dozing)
+    }
+
+    /// Asks for every hurtbox. Says whether any had not been asked for.
+    fn wake_fully(&mut self) -> bool {
+        self.anchor
+            .as_mut()
+            .is_some_and(|anchor| std::mem::replace(&mut anchor.approach, f32::MIN) != f32::MIN)
     }
 }
 
@@ -84,8 +96,10 @@ pub(super) struct BroadPhase {
     tree: Tree,
     /// The rig of each leaf.
     ids: Vec<RigId>,
-    /// How many rigs are still dozing, or a few more.
-    pub dozers: usize,
+    /// Whether some leaf is still the ball around an anchor.
+    has_balls: bool,
+    /// How many rigs queries have come by since the step, until every rig has been asked for.
+    visits: Option<usize>,
 }
 
 fn leaf_of(rig: RigId) -> usize {
@@ -119,19 +133,45 @@ impl BroadPhase {
         let before =
             before.filter(|before| before.translation.distance(pose.translation) <= teleport_distance);
         let poses = [before.unwrap_or(*pose), *pose];
-        let ball = Envelope::swept([Vec3A::ZERO; 2], reach, &poses[0], pose);
-        (rig.anchor, rig.carry) = (Some(Anchor { poses, ball, step, dozing: true }), None);
-        self.tree.set(leaf_of(id), ball.cuboid());
+        let (ball, scale) =
+            (Envelope::swept([Vec3A::ZERO; 2], 0.0, &poses[0], pose), largest_scale(&pose.matrix3));
+        (rig.anchor, rig.carry) =
+            (Some(Anchor { poses, ball, step, scale, reach, approach: f32::MAX }), None);
+        // A turning anchor carries the rig round its origin, and so no farther.
+        self.tree.set(leaf_of(id), ball.grown(reach * scale).cuboid());
     }
 
     /// Fits each rig that has no anchor in `step` around its hurtboxes.
     pub fn bound_waking_rigs(&mut self, step: u64) {
-        self.dozers = self.rigs.len();
+        self.has_balls = false;
         for (id, rig) in &mut self.rigs {
             if rig.anchor.as_ref().is_none_or(|anchor| anchor.step != step) {
-                (rig.anchor, self.dozers) = (None, self.dozers - 1);
+                rig.anchor = None;
                 self.tree.set(leaf_of(id), rig.bounds());
             }
+            self.has_balls |= rig.anchor.is_some();
+        }
+        self.visits = self.has_balls.then_some(0);
+    }
+
+    /// Asks for the rigs that pass the sieve. Once queries have cost as much as reading them all, it asks for all.
+    pub fn wake_for_query(&mut self, sieve: &impl Sieve, wanted: &mut Vec<RigId>) {
+        const VISITS_WORTH_A_READ: usize = 16;
+        let Some(mut visits) = self.visits else { return };
+        self.search(sieve, |id, rig| {
+            visits += 1;
+            wanted.extend(rig.wake_fully().then_some(id));
+        });
+        self.visits = (visits < self.rigs.len() * VISITS_WORTH_A_READ).then_some(visits);
+        if self.visits.is_none() {
+            wanted.extend(self.rigs.iter_mut().filter_map(|(id, rig)| rig.wake_fully().then_some(id)));
+        }
+    }
+
+    /// When every rig has been read, their own boxes take the place of the balls.
+    pub fn tighten(&mut self) {
+        if self.visits.is_none() && std::mem::take(&mut self.has_balls) {
+            self.rigs.iter().for_each(|(id, rig)| self.tree.set(leaf_of(id), rig.bounds()));
         }
     }
 

@@ -86,16 +86,12 @@ fn cast_ray(shape: &Shape, pose: &Affine3A, from: Vec3A, to: Vec3A) -> Option<To
 impl<T: Clone> Volumes<T> {
     /// Adds to `wanted` the dozing rigs that the probe may meet. Give their poses before the query.
     pub fn wake_along(&mut self, probe: &Probe, wanted: &mut Vec<RigId>) {
-        let way = probe.envelope();
-        let asked = wanted.len();
-        if self.broad.dozers > 0 {
-            self.broad.search(&way.crossing(), |id, rig| wanted.extend(rig.rouse(&way).1.then_some(id)));
-        }
-        self.broad.dozers = self.broad.dozers.saturating_sub(wanted.len() - asked);
+        self.broad.wake_for_query(&probe.envelope().crossing(), wanted);
     }
 
     /// Every hurtbox that the probe meets, near to far.
     pub fn query(&mut self, search: &Search) -> Vec<Found<T>> {
+        self.broad.tighten();
         let (way, mut found) = (search.probe.envelope(), Vec::new());
         let crosses = way.crossing();
         let mut test = |label: &T, order: u64, shape: &Shape, pose: &Affine3A| {

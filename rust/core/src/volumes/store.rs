@@ -10,6 +10,7 @@ use super::history::History;
 use super::ledger::Ledger;
 use super::quad::Overlap;
 use super::{HitRules, HitboxId, HurtRules, HurtboxId, Motion, PoseError, RigId, Setup, Sweeper, VolumeId};
+
 use crate::timeline::Exposure;
 
 /// The boxes of one world. Each carries a label of the caller's, which its events hand back, also
@@ -305,11 +306,22 @@ impl<T> Volumes<T> {
         Some(self.broad.rigs.get(rig)?.anchor.as_ref()?.poses[1])
     }
 
+    /// How near anything has come to a dozing rig's anchor in this step, in the anchor's own units. A
+    /// hurtbox that cannot reach that far needs no pose.
+    #[inline]
+    pub fn approach(&self, rig: RigId) -> f32 {
+        self.broad
+            .rigs
+            .get(rig)
+            .and_then(|rig| rig.anchor.as_ref())
+            .map_or(f32::MIN, |anchor| anchor.approach)
+    }
+
     /// Pairs hitboxes with rigs, and adds to `wanted` the dozing rigs whose poses are now needed.
     pub fn find_near(&mut self, wanted: &mut Vec<RigId>) {
         self.broad.bound_waking_rigs(self.step);
         self.near.clear();
-        let asked = wanted.len();
+
         for (id, hitbox) in &self.hitboxes {
             if hitbox.volume.shape_in(self.step).is_some() && hitbox.spans().next().is_some() {
                 let (own, envelope) = (Some(hitbox.volume.setup.combatant), &hitbox.volume.envelope);
@@ -322,7 +334,6 @@ impl<T> Volumes<T> {
                 });
             }
         }
-        self.broad.dozers -= wanted.len() - asked;
     }
 
     /// A wall stops the hitbox at this fraction of the step, and for the rest of its swing.

@@ -145,12 +145,15 @@ impl<'a> Snapshot<'a> {
                 &mut measured
             };
             let body = match role {
-                Role::Enemy if scripted::is_alive(&node, &names) => scripted::body(&node, foot, &names),
-                Role::Item if scripted::is_available(&node, &names) => {
-                    Body { foot, radius: ITEM_RADIUS, height: 0.0 }
+                Role::Enemy if scripted::is_alive(&node, &names) => {
+                    scripted::body(&node, foot, &names, |_| true)
                 }
-                _ => continue,
+                Role::Item if scripted::is_available(&node, &names) => {
+                    Some(Body { foot, radius: ITEM_RADIUS, height: 0.0 })
+                }
+                _ => None,
             };
+            let Some(body) = body else { continue };
             let order = self.arrivals.borrow_mut().order(combatant.key());
             list.push(Candidate {
                 combatant,

@@ -2,11 +2,45 @@
 //!
 //! Any read may run a getter that frees the node, so each is checked.
 
+use std::cell::RefCell;
+
+use godot::classes::ClassDb;
 use godot::prelude::*;
 use hitcone_core::cone::Body;
+use hitcone_core::glam::Vec3;
+use rustc_hash::FxHashMap;
 
 use crate::scene::convert::{number, object};
 use crate::scene::{Handle, Names, call_if_present, report};
+
+thread_local! {
+    static MEASURABLE: RefCell<FxHashMap<InstanceId, Handle<Node3D>>> = RefCell::default();
+}
+
+/// The entry if it is a living `Node3D` that leaves the cone test to us. Asking the engine about a
+/// class would be half of a scan, so what never changes for a node is kept.
+#[inline]
+pub fn measurable(entry: &Variant, names: &Names) -> Option<Gd<Node3D>> {
+    let id = entry.object_id_unchecked()?;
+    let class_leaves_it = |node: &Gd<Node3D>| {
+        !ClassDb::singleton().class_has_method(&StringName::from(&node.get_class()), &names.hurtbox_in_cone)
+    };
+    let node = MEASURABLE.with_borrow_mut(|known| {
+        if known.len() == known.capacity() {
+            known.retain(|id, _| id.lookup_validity());
+            known.reserve(known.len());
+        }
+        known.entry(id).or_insert_with(|| object(entry).filter(class_leaves_it).into()).get()
+    })?;
+    // SAFETY: the node has just been found alive, and the name outlives the call.
+    let script_asks = unsafe {
+        godot::sys::interface_fn!(object_has_script_method)(
+            node.obj_sys().cast_const(),
+            names.hurtbox_in_cone.string_sys(),
+        )
+    };
+    (script_asks == 0).then_some(node)
+}
 
 #[inline]
 pub fn member<T: Inherits<Object>>(object: &Gd<T>, name: &StringName) -> Variant {
@@ -18,18 +52,23 @@ pub fn is_alive<T: Inherits<Object>>(enemy: &Gd<T>, names: &Names) -> bool {
     member(enemy, &names.is_alive).booleanize()
 }
 
-/// The size from `enemy_data`, raised to the node's own `target_radius` and `target_height`.
-pub fn body<T: Inherits<Object>>(enemy: &Gd<T>, foot: hitcone_core::glam::Vec3, names: &Names) -> Body {
+/// The size from `enemy_data`, raised to the node's own `target_radius` and `target_height`. The
+/// height is read only if the radius `matters`.
+pub fn body<T: Inherits<Object>>(
+    enemy: &Gd<T>,
+    foot: Vec3,
+    names: &Names,
+    matters: impl FnOnce(f64) -> bool,
+) -> Option<Body> {
     let data = object::<Object>(&member(enemy, &names.enemy_data));
     let size = |stated: &StringName, default: f64, raised: &StringName| {
         let size = data.as_ref().and_then(|data| number(&member(data, stated))).unwrap_or(default);
         number(&member(enemy, raised)).map_or(size, |raised| size.max(raised))
     };
-    Body {
-        foot,
-        radius: size(&names.collision_radius, Body::DEFAULT_RADIUS, &names.target_radius),
-        height: size(&names.collision_height, Body::DEFAULT_HEIGHT, &names.target_height),
-    }
+    let radius = size(&names.collision_radius, Body::DEFAULT_RADIUS, &names.target_radius);
+    let height =
+        matters(radius).then(|| size(&names.collision_height, Body::DEFAULT_HEIGHT, &names.target_height))?;
+    Some(Body { foot, radius, height })
 }
 
 /// What a node's own `hurtbox_in_cone` chose: its distance, and the hurtbox if that is a node.

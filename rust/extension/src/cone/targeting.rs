@@ -66,6 +66,7 @@ impl ConeTargeting {
     #[func]
     fn scan_enemies(enemies: AnyArray, origin: Vector3, yaw: f64, config: AnyDictionary) -> VarArray {
         let (names, cone) = (names(), rows::read_cone(&config).aim(to_core(origin), yaw));
+
         let question = [origin.to_variant(), yaw.to_variant(), config.to_variant()];
         let ask = |enemy: &Gd<Node>| {
             let answer = scripted::is_alive(enemy, &names).then(|| scripted::ask(enemy, &question, &names));
@@ -73,13 +74,16 @@ impl ConeTargeting {
         };
         let measure = |enemy: &Gd<Node3D>| {
             let foot = to_core(enemy.is_inside_tree().then(|| enemy.get_global_position())?);
-            let body = (cone.faces(foot) && scripted::is_alive(enemy, &names))
-                .then(|| scripted::body(enemy, foot, &names))?;
+            // Each member costs more to read than the whole test, so it is read only if it can matter.
+            let is_near = |radius| {
+                cone.distance(foot.with_y(origin.y), radius).is_some() && scripted::is_alive(enemy, &names)
+            };
+            let body = cone.faces(foot).then(|| scripted::body(enemy, foot, &names, is_near))??;
             cone.distance(body.center(), body.radius)
         };
-        let distance_of = |entry: &Variant| match object::<Node3D>(entry) {
-            Some(enemy) if !enemy.has_method(&names.hurtbox_in_cone) => measure(&enemy),
-            _ => ask(&object(entry)?),
+        let distance_of = |entry: &Variant| match scripted::measurable(entry, &names) {
+            Some(enemy) => measure(&enemy),
+            None => ask(&object(entry)?),
         };
         // A copy, because a script that is asked may change the caller's Array.
         let enemies = enemies.duplicate_shallow();

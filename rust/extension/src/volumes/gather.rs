@@ -2,6 +2,7 @@
 //!
 //! In a crowd a skeleton dozes: one bone is read, and the rest only when something comes near.
 
+use std::hint::black_box;
 use std::rc::Rc;
 
 use godot::classes::Skeleton3D;
@@ -27,6 +28,8 @@ struct Member {
     bone: i32,
     offset: Affine3A,
     enabled: bool,
+    /// How far it reaches from the rig's anchor, in the anchor's own units.
+    reach: f32,
 }
 
 pub struct Rig {
@@ -37,24 +40,30 @@ pub struct Rig {
     anchor: Option<(i32, f32)>,
     /// The skeleton's place in the world at the last step.
     place: Option<Affine3A>,
+    /// The members that reach this far have been read since.
+    read_from: f32,
 }
 
 impl Rig {
     pub fn new(posture: Rc<Posture>) -> Self {
-        Self { posture, members: Vec::new(), anchor: None, place: None }
+        Self { posture, members: Vec::new(), anchor: None, place: None, read_from: f32::INFINITY }
     }
 
     fn list_members(&mut self, ids: &[HurtboxId], entries: &SecondaryMap<HurtboxId, Entry>) {
         self.members.extend(ids.iter().filter_map(|&id| match entries[id].mount(true)? {
-            Mount::Bone { bone, offset, .. } => {
-                Some(Member { id, bone: *bone, offset: *offset, enabled: entries[id].enabled })
-            }
+            Mount::Bone { bone, offset, .. } => Some(Member {
+                id,
+                bone: *bone,
+                offset: *offset,
+                enabled: entries[id].enabled,
+                reach: f32::MAX,
+            }),
             Mount::Node(_) => None,
         }));
     }
 
     /// However its joints turn, a box lies no farther from the anchor than the bones between are long.
-    fn measure(&self, entries: &SecondaryMap<HurtboxId, Entry>) -> Option<(i32, f32)> {
+    fn measure(&mut self, entries: &SecondaryMap<HurtboxId, Entry>) -> Option<(i32, f32)> {
         let skeleton: &Skeleton3D = self.posture.skeleton()?;
         let chain = |bone: i32| {
             std::iter::successors(Some(bone), |bone| {
@@ -66,7 +75,7 @@ impl Rig {
         let anchor = *chains.first()?.iter().find(|bone| chains.iter().all(|chain| chain.contains(bone)))?;
         let to_anchor = self.posture.bone(anchor)?.inverse();
         let mut reach = 0f32;
-        for (member, chain) in self.members.iter().zip(chains) {
+        for (member, chain) in self.members.iter_mut().zip(chains) {
             let pose = to_anchor * self.posture.bone(member.bone)? * member.offset;
             let (mut length, mut last) =
                 (entries[member.id].placed.as_ref()?.1.reach_at(&pose), pose.translation);
@@ -74,21 +83,22 @@ impl Rig {
                 let joint = to_anchor.transform_point3a(self.posture.bone(bone)?.translation);
                 length += joint.distance(std::mem::replace(&mut last, joint));
             }
-            reach = reach.max(Some(length + last.length()).filter(|length| *length < 1e6)?);
+            member.reach = Some(length + last.length()).filter(|length| *length < 1e6)? * STRETCH_ALLOWANCE;
+            reach = reach.max(member.reach);
         }
-        Some((anchor, reach * STRETCH_ALLOWANCE))
+        Some((anchor, reach))
     }
 
-    /// Gives the core each member's pose, with the skeleton at `place`.
+    /// Gives the core the pose of each member that is `wanted`, with the skeleton at `place`.
     #[inline]
     fn read(
         &self,
         place: &Affine3A,
-        disabled_too: bool,
+        wanted: impl Fn(&Member) -> bool,
         core: &mut Volumes<Rc<Label>>,
         mut refused: impl FnMut(HurtboxId),
     ) {
-        for member in self.members.iter().filter(|member| member.enabled || disabled_too) {
+        for member in self.members.iter().filter(|member| wanted(member)) {
             if let Some(bone) = self.posture.bone(member.bone)
                 && core.set_pose(VolumeId::Hurt(member.id), &(*place * bone * member.offset)).is_err()
                 && member.enabled
@@ -138,7 +148,7 @@ impl Registry {
             }
         }
         for (turn, (id, rig)) in (reading.step..).zip(&mut self.rigs) {
-            rig.place = rig.posture.place();
+            (rig.place, rig.read_from) = (rig.posture.place(), f32::INFINITY);
             let Some(place) = rig.place else { continue };
             let is_new = rig.members.is_empty();
             if is_new {
@@ -156,9 +166,12 @@ impl Registry {
                     continue;
                 }
             }
-            rig.read(&place, reading.disabled_too, &mut self.core, |member| {
-                faults.push(bad_pose(&self.hurtboxes[member]))
-            });
+            rig.read(
+                &place,
+                |member| member.enabled || reading.disabled_too,
+                &mut self.core,
+                |member| faults.push(bad_pose(&self.hurtboxes[member])),
+            );
         }
     }
 
@@ -172,9 +185,26 @@ impl Registry {
             let then = || Some(self.core.anchor(id)? * rig.posture.bone(rig.anchor?.0)?.inverse());
             if let Some(place) = if moved_since { then().or_else(|| rig.posture.place()) } else { rig.place }
             {
-                rig.read(&place, false, &mut self.core, |member| {
-                    faults.push(bad_pose(&self.hurtboxes[member]))
-                });
+                let unread = self.core.approach(id)..rig.read_from;
+                rig.read_from = unread.start;
+                rig.read(
+                    &place,
+                    |member| member.enabled && unread.contains(&member.reach),
+                    &mut self.core,
+                    |member| faults.push(bad_pose(&self.hurtboxes[member])),
+                );
+            }
+        }
+    }
+
+    pub fn read_poses_only(&self) {
+        for rig in self.rigs.values() {
+            black_box(rig.posture.place());
+            rig.members.iter().for_each(|member| _ = black_box(rig.posture.bone(member.bone)));
+        }
+        for hitbox in self.hitboxes.values() {
+            if let Some(Mount::Bone { posture, bone, .. }) = hitbox.entry.mount(false) {
+                black_box(posture.bone(*bone));
             }
         }
     }

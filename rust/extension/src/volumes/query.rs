@@ -132,11 +132,16 @@ impl CombatQuery3D {
         };
         let is_excluded = |key: u64| excluded.iter().any(|node| node.key() == key);
         let hurtboxes = found.iter().filter(|found| {
-            !is_excluded(found.label.node.key()) && !is_excluded(found.label.combatant().key())
+            excluded.is_empty()
+                || !is_excluded(found.label.node.key()) && !is_excluded(found.label.combatant().key())
         });
-        let mut hits: Vec<_> = hurtboxes
-            .map(|found| CombatHit::new(None, Some(&found.label), &found.touch).with_distance(found.distance))
-            .collect();
+        let hits = hurtboxes.map(|found| {
+            CombatHit::new(None, Some(&found.label), &found.touch).with_distance(found.distance)
+        });
+        if self.body_mask == 0 {
+            return hits.map(CombatHit::into_gd).collect();
+        }
+        let mut hits: Vec<_> = hits.collect();
         let excluded: Vec<_> = excluded.iter().collect();
         for (body, touch) in bodies.filter(|(body, _)| !body.belongs_to(&excluded)) {
             hits.push(

@@ -90,6 +90,12 @@ impl CombatWorld3D {
         }
     }
 
+    /// For the benchmark: reads every pose as a step would, and does nothing with them.
+    #[func(rename = _read_poses)]
+    fn read_poses(&self) {
+        self.system.upgrade().inspect(|system| system.registry.borrow().read_poses_only());
+    }
+
     #[func]
     fn get_auto_step(&self) -> bool {
         self.system.upgrade().is_some_and(|system| system.auto_step.get())

@@ -10,6 +10,7 @@ use crate::rooms;
 /// What each room must be seen to do while it plays itself.
 const DEMOS: &[(&str, &[&str])] = &[
     ("menu", &[]),
+    ("crowd", &["Hitcone lands hits", "Area3D lands hits", "No detection lands none"]),
     (
         "tactics",
         &[
