@@ -39,7 +39,9 @@ static func listing():
 			lines.append("%s signal %s" % [title, _signature(member)])
 		for method in methods(title):
 			var kind = "static func" if method.flags & METHOD_FLAG_STATIC else "func"
-			lines.append("%s %s %s -> %s" % [title, kind, _signature(method), _type(method.return)])
+			lines.append(
+				"%s %s %s -> %s" % [title, kind, _signature(method), type_of(method.return)]
+			)
 		if sample and not sample is RefCounted:
 			sample.free()
 	for setting in ProjectSettings.get_property_list():
@@ -57,10 +59,10 @@ static func _signature(member):
 
 
 static func _typed(value):
-	return "%s: %s" % [value.name, _type(value)]
+	return "%s: %s" % [value.name, type_of(value)]
 
 
-static func _type(value):
+static func type_of(value):
 	if value.type == TYPE_NIL:
 		return "Variant" if value.usage & PROPERTY_USAGE_NIL_IS_VARIANT else "void"
 	if value.hint == PROPERTY_HINT_ARRAY_TYPE:

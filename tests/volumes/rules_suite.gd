@@ -78,7 +78,7 @@ func test_five_shapes_honour_their_scale_and_changes():
 
 
 func test_masks_teams_self_and_other_worlds_are_not_struck():
-	var striker = hitbox({mask = 0b110})
+	var striker = hitbox({mask = ~1})
 	var badge = add(CombatTarget3D.new(), {team = 4}, striker.get_parent())
 	var spared = [
 		hurtbox({layer = 2}, striker.get_parent()),
@@ -343,3 +343,13 @@ func test_world_is_one_per_world_3d_and_ends_with_it():
 	elsewhere.get_parent().free()
 	await ticks(2)
 	check(not is_instance_valid(other))
+
+
+func test_a_freed_payload_reads_null_in_typed_code():
+	var weapon = add(Node.new())
+	var box: CombatHitbox3D = hitbox({payload = weapon})
+	hurtbox()
+	await ticks(2)
+	weapon.free()
+	var hit: CombatHit = landed[0]
+	same([typeof(box.get_payload()), typeof(hit.get_payload())], [TYPE_NIL, TYPE_NIL])

@@ -1,6 +1,5 @@
 //! Ability reach.
 #![allow(non_snake_case, reason = "the F1 help finds a property by the name of its field")]
-#![allow(non_snake_case, reason = "getters are named after the constants that they stand for")]
 
 use godot::classes::{CollisionShape3D, Shape3D};
 use godot::prelude::*;

@@ -1,10 +1,12 @@
 //! `cargo xtask`: builds, runs, tests, measures and packages Hitcone.
 
+mod abuse;
 mod addon;
 mod bench;
 mod checks;
 mod engine;
 mod package;
+mod platforms;
 mod project;
 mod rooms;
 mod tools;
@@ -18,7 +20,11 @@ use clap::Parser;
 #[command(bin_name = "cargo xtask", about)]
 enum Command {
     /// Build the library into addons/hitcone, ready to copy into a project.
-    Build,
+    Build {
+        /// Build the library that is shipped for this platform, and not one for this machine alone.
+        #[arg(long)]
+        platform: Option<platforms::Platform>,
+    },
     /// Build the addon and open a room. With no display, the room plays itself and prints what happens.
     Run {
         /// The room to open.
@@ -36,7 +42,16 @@ enum Command {
         filter: Option<String>,
     },
     /// Build the release library, and zip the addon and the Blender add-on into dist.
-    Package,
+    Package {
+        /// Build nothing, and zip the libraries that are in the addon.
+        #[arg(long)]
+        prebuilt: bool,
+    },
+    /// Run the monkey and the soak at full length.
+    Abuse {
+        #[arg(long, default_value_t = 1)]
+        seed: u32,
+    },
     /// Measure Hitcone beside its baselines, on a release build.
     Bench {
         /// Run only the benchmarks whose name contains this.
@@ -51,11 +66,14 @@ fn root() -> &'static Path {
 
 fn main() -> Result<()> {
     match Command::parse() {
-        Command::Build => addon::build(addon::Profile::Release),
+        Command::Build { platform } => {
+            platform.map_or_else(|| addon::build(addon::Profile::Release), platforms::Platform::build)
+        }
         Command::Run { room, screenshot } => rooms::run(&room, screenshot.as_deref()),
         Command::Edit => rooms::edit(),
         Command::Test { filter } => checks::run(&filter.unwrap_or_default()),
-        Command::Package => package::run(),
+        Command::Package { prebuilt } => package::run(prebuilt),
+        Command::Abuse { seed } => abuse::run(seed),
         Command::Bench { filter } => bench::run(&filter.unwrap_or_default()),
     }
 }

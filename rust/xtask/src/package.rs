@@ -4,21 +4,25 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
+use crate::platforms::Platform;
 use crate::{addon, project, root};
 
-pub fn run() -> Result<()> {
-    addon::build(addon::Profile::Release)?;
+pub fn run(prebuilt: bool) -> Result<()> {
+    if !prebuilt {
+        Platform::host()?.build()?;
+    }
+    ensure!(addon::folder().join("bin").exists(), "no library has been built into the addon");
+    addon::add_texts()?;
     write_zips(&root().join("dist"))?.iter().for_each(|zip| println!("{}", zip.display()));
     Ok(())
 }
 
 /// Zips whatever libraries have been built into the addon, for one platform or for all.
 pub fn write_zips(folder: &Path) -> Result<[PathBuf; 2]> {
-    // The Asset Library leaves out an archive's top folder, unless that folder is `addons`.
     let godot = write_zip(folder.join("hitcone.zip"), root(), project::files(&addon::folder(), &[""]))?;
     Ok([godot, write_blender_zip(folder)?])
 }

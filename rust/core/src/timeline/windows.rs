@@ -33,7 +33,12 @@ pub fn marker_spacing(time: f64) -> f64 {
 
 /// The name of the marker that opens a window; `number` counts from 1.
 pub fn marker_name(window: &str, number: usize) -> String {
-    if number == 1 { format!("{MARKER_PREFIX}{window}") } else { format!("{MARKER_PREFIX}{window}:{number}") }
+    // After a name with a colon in it, the number says where the name ends.
+    if number == 1 && !window.contains(':') {
+        format!("{MARKER_PREFIX}{window}")
+    } else {
+        format!("{MARKER_PREFIX}{window}:{number}")
+    }
 }
 
 /// The window that a marker belongs to, the name of its opening marker, and whether it is the end.

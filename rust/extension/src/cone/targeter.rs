@@ -77,7 +77,7 @@ pub struct ConeTargeter3D {
     item_info_range: Amount,
     /// The physics layers that hide a target.
     #[export(flags_3d_physics)]
-    sight_mask: u32,
+    sight_mask: i64,
     /// Called with each combatant inside the cone; one for which it returns false is skipped.
     #[var]
     #[init(val = Callable::invalid())]
@@ -312,7 +312,7 @@ impl ConeTargeter3D {
                 .collect(),
             item_group: self.item_group.clone(),
             item_range: self.item_info_range.get(),
-            sight_mask: self.sight_mask,
+            sight_mask: self.sight_mask as u32,
             filter: self.filter.clone(),
             technique: Technique {
                 reach: self.extended_range.get(),

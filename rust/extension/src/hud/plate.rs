@@ -1,5 +1,4 @@
 #![allow(non_snake_case, reason = "the F1 help finds a property by the name of its field")]
-#![allow(non_snake_case, reason = "the getters are named after properties in capitals")]
 
 use godot::classes::{CanvasItem, Geometry2D};
 use godot::prelude::*;

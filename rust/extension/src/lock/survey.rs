@@ -112,6 +112,12 @@ impl Survey {
     /// Casts the aim ray, which passes through the combatant's own parts.
     pub fn aim(&self, cursor: Option<u64>, favourite: Option<u64>) -> Aim<u64> {
         let ray = self.ray();
+        if !ray.starts_near(self.sensor.home, self.sensor.max_origin_offset) {
+            crate::scene::warn(
+                &self.node,
+                "its camera is farther from its combatant than max_origin_offset, so every aim is refused",
+            );
+        }
         let hit = Rays::new(&self.world, self.mask).first(
             ray.origin,
             ray.origin + ray.direction * self.sensor.aim_range,

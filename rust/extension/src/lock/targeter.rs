@@ -1,19 +1,19 @@
+mod reading;
+
 use std::rc::Rc;
 
 use godot::classes::Camera3D;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
-use hitcone_core::glam::{Vec2, Vec3};
-use hitcone_core::lock::{
-    Change, LockRules, MAX_MARKS, MAX_SALVO, MarkState, Reason, Request, Sensor, Situation, Subject, Weights,
-};
+use hitcone_core::glam::Vec2;
+use hitcone_core::lock::{Change, MAX_MARKS, MAX_SALVO, MarkState, Reason, Request, Situation, Subject};
 
 use super::LockMark;
 use super::link::{self, REPORT, REQUEST, Role, SERVER};
 use super::survey::Survey;
 use super::system::{LockState, Locks, operate, receive};
-use crate::scene::convert::{count, object, to_affine, to_core};
+use crate::scene::convert::{count, object, to_core};
 use crate::scene::{Amount, Handle, World, combatant, complain, inspector, next_order};
 
 /// Marks targets and ground points, locks on to them, and plans salvos. Online, the server checks every step.
@@ -48,8 +48,8 @@ pub struct LockOnTargeter3D {
     sensor_range: Amount,
     /// The physics layers that the aim ray meets, and that block sight.
     #[export(flags_3d_physics)]
-    #[init(val = u32::MAX)]
-    aim_mask: u32,
+    #[init(val = u32::MAX.into())]
+    aim_mask: i64,
     /// How far from the aim ray a target may be and still be chosen. Raise it for close range.
     #[export(range = (0.0, 180.0, 0.01, degrees))]
     #[init(val = Amount::new("LockOnTargeter3D.sensor_cone_deg", 5.0))]
@@ -427,81 +427,5 @@ impl LockOnTargeter3D {
             state.cursor = Some(part).filter(|_| !survey.rules.single);
             survey.rules.single.then_some(Request::Mark { subject: Subject::Target(part), toggles: false })
         });
-    }
-
-    fn rules(&self) -> LockRules {
-        LockRules {
-            single: self.mode == Self::MODE_SINGLE,
-            max_marks: count(self.max_marks),
-            range: self.sensor_range.get() as f32,
-            has_datalink: self.has_datalink,
-            near: (self.lock_near.get(), self.lock_time_near.get()),
-            far: (self.lock_far.get(), self.lock_time_far.get()),
-            decay_seconds: self.decay_seconds.get(),
-        }
-    }
-
-    /// Where the combatant stands.
-    fn home(&self) -> Vec3 {
-        let combatant = self
-            .membership
-            .as_ref()
-            .map_or_else(|| self.get_resolved_combatant(), |(_, _, combatant)| combatant.in_tree());
-        let placed = combatant
-            .filter(|combatant| !combatant::is_level(combatant))
-            .and_then(|combatant| combatant.try_cast::<Node3D>().ok());
-        to_core(
-            placed.map_or_else(|| self.base().get_global_position(), |placed| placed.get_global_position()),
-        )
-    }
-
-    /// Where the cursor of `MODE_MULTI` is.
-    pub fn cursor_position(&self) -> Option<Vec3> {
-        let cursor = self.state.cursor?;
-        Some(self.survey()?.foe(cursor).ok()?.body.center())
-    }
-
-    pub(super) fn survey(&self) -> Option<Survey> {
-        let (world, _, combatant) = self.membership.clone()?;
-        let (node, rules, amount) =
-            (self.to_gd().upcast::<Node3D>(), self.rules(), |amount: &Amount| amount.get() as f32);
-        let (pose, camera) = (
-            node.get_global_transform(),
-            self.camera.in_tree().or_else(|| node.get_viewport()?.get_camera_3d()),
-        );
-        let team = world.targets.borrow().team_of(combatant.key(), self.team);
-        let sensor = Sensor {
-            position: to_core(pose.origin),
-            home: self.home(),
-            max_origin_offset: amount(&self.max_origin_offset),
-            aim_range: amount(&self.aim_range),
-            range: rules.range,
-            cone_deg: amount(&self.sensor_cone_deg),
-            allows_points: self.allow_ground_points && !rules.single,
-            friendly_clearance: amount(&self.friendly_clearance),
-            needs_sight: rules.single && !self.has_datalink,
-            weights: Weights {
-                angle: amount(&self.angle_weight),
-                distance: amount(&self.distance_weight),
-                priority: amount(&self.priority_weight),
-                stickiness: amount(&self.stickiness),
-            },
-        };
-        let view = to_affine(camera.map_or(pose, |camera| camera.get_camera_transform()));
-        let (controlling_peer, shares, retargets) =
-            (self.controlling_peer, self.share_marks, self.retarget_on_loss);
-        Some(Survey {
-            world,
-            node,
-            combatant,
-            team,
-            mask: self.aim_mask,
-            sensor,
-            rules,
-            view,
-            controlling_peer,
-            shares,
-            retargets,
-        })
     }
 }

@@ -74,3 +74,9 @@ pub fn global_pose(node: &Gd<Node3D>) -> Transform3D {
     std::iter::successors(Some(node.clone()), above)
         .fold(Transform3D::IDENTITY, |pose, node| node.get_transform() * pose)
 }
+
+/// Null in place of a freed object. Returned to typed GDScript, the engine would read its freed memory.
+pub fn living(value: &Variant) -> Variant {
+    let is_freed = value.object_id_unchecked().is_some_and(|id| !id.lookup_validity());
+    if is_freed { Variant::nil() } else { value.clone() }
+}

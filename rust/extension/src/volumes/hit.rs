@@ -4,7 +4,7 @@ use hitcone_core::volumes::Touch;
 use super::registry::{Details, Label};
 use super::{CombatHitbox3D, CombatHurtbox3D};
 use crate::scene::Handle;
-use crate::scene::convert::to_godot;
+use crate::scene::convert::{living, to_godot};
 
 /// One contact: of a hitbox with a hurtbox or a body, or of a query with either.
 ///
@@ -31,7 +31,7 @@ pub struct CombatHit {
     #[var(no_set)]
     hurtbox_tag: StringName,
     /// The hitbox's `payload`, or for a query the hurtbox's.
-    #[var(no_set, usage_flags = [NIL_IS_VARIANT])]
+    #[var(get, no_set, usage_flags = [NIL_IS_VARIANT])]
     payload: Variant,
     /// Where they touched, on the surface that was struck, in world space.
     #[var(no_set)]
@@ -52,7 +52,7 @@ pub struct CombatHit {
     #[var(no_set)]
     collider: Handle,
     /// Free for the victim's handler to set, and the attacker's to read: a parry, say.
-    #[var(usage_flags = [NIL_IS_VARIANT])]
+    #[var(get, usage_flags = [NIL_IS_VARIANT])]
     result: Variant,
     /// The hitbox and the hurtbox. A cast is dear, so it waits until one is read.
     boxes: [Handle<Node3D>; 2],
@@ -60,6 +60,16 @@ pub struct CombatHit {
 
 #[godot_api]
 impl CombatHit {
+    #[func]
+    fn get_payload(&self) -> Variant {
+        living(&self.payload)
+    }
+
+    #[func]
+    fn get_result(&self) -> Variant {
+        living(&self.result)
+    }
+
     #[func]
     fn get_hitbox(&self) -> Option<Gd<CombatHitbox3D>> {
         self.boxes[0].get()?.try_cast().ok()

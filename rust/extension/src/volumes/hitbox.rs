@@ -19,12 +19,12 @@ volume_class! {
         /// The hurtbox layers that it strikes. 0 strikes nothing.
         #[export(flags_3d_physics)]
         #[var(set)]
-        #[init(val = u32::MAX)]
-        mask: u32,
+        #[init(val = u32::MAX.into())]
+        mask: i64,
         /// The physics layers of bodies that stop it for the rest of its swing.
         #[export(flags_3d_physics)]
         #[var(set)]
-        body_mask: u32,
+        body_mask: i64,
         /// Tests the whole way from the last tick's pose. If false, only where it is at each tick.
         #[export]
         #[var(set)]
@@ -109,13 +109,13 @@ volume_class! {
         }
 
         #[func]
-        fn set_mask(&mut self, mask: u32) {
+        fn set_mask(&mut self, mask: i64) {
             self.mask = mask;
             self.sync();
         }
 
         #[func]
-        fn set_body_mask(&mut self, body_mask: u32) {
+        fn set_body_mask(&mut self, body_mask: i64) {
             self.body_mask = body_mask;
             self.sync();
         }
@@ -189,7 +189,7 @@ impl CombatHitbox3D {
     fn role(&self, combatant: &Handle) -> Role {
         let window = self.window_source(combatant.clone());
         let rules = HitRules {
-            mask: self.mask,
+            mask: self.mask as u32,
             independent: self.independent,
             rehit_seconds: self.rehit_seconds.get(),
             rearm_on_exit: self.rearm_on_exit,
@@ -197,7 +197,7 @@ impl CombatHitbox3D {
             swept: self.swept,
             windowed: window.is_set(),
         };
-        Role::Hit { rules, body_mask: self.body_mask, window }
+        Role::Hit { rules, body_mask: self.body_mask as u32, window }
     }
 
     fn own_problems(&self) -> impl Iterator<Item = String> {

@@ -15,7 +15,7 @@ volume_class! {
         #[export(flags_3d_physics)]
         #[var(set)]
         #[init(val = 1)]
-        layer: u32,
+        layer: i64,
         /// When one blow touches several of a victim's hurtboxes in one step, the highest is reported.
         #[export]
         #[var(set)]
@@ -28,7 +28,7 @@ volume_class! {
         fn hit_received(hit: Gd<CombatHit>);
 
         #[func]
-        fn set_layer(&mut self, layer: u32) {
+        fn set_layer(&mut self, layer: i64) {
             self.layer = layer;
             self.sync();
         }
@@ -43,7 +43,7 @@ volume_class! {
 
 impl CombatHurtbox3D {
     fn role(&self, _combatant: &Handle) -> Role {
-        Role::Hurt(HurtRules { layer: self.layer, priority: self.priority })
+        Role::Hurt(HurtRules { layer: self.layer as u32, priority: self.priority })
     }
 
     fn own_problems(&self) -> Option<String> {

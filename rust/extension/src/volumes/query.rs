@@ -18,10 +18,10 @@ use crate::scene::{Amount, BodyHit, Handle, List, Rays, World, report, scene_tre
 pub struct CombatQuery3D {
     /// The hurtbox layers to find. 0 finds none.
     #[var]
-    hurt_mask: u32,
+    hurt_mask: i64,
     /// The physics layers of bodies to find. 0 finds none.
     #[var]
-    body_mask: u32,
+    body_mask: i64,
     /// Hurtboxes, bodies or whole combatants to pass through.
     #[var]
     exclude: List,
@@ -41,7 +41,7 @@ impl CombatQuery3D {
         let world = World::of(&node?)?;
         let rewind_seconds = Amount::new("CombatQuery3D.rewind_seconds", 0.0);
         Some(Gd::from_object(Self {
-            hurt_mask: u32::MAX,
+            hurt_mask: u32::MAX.into(),
             body_mask: 0,
             exclude: List::default(),
             rewind_seconds,
@@ -80,7 +80,7 @@ impl CombatQuery3D {
             report("CombatQuery3D.raycast_all: from and to must be finite");
             return Array::new();
         }
-        let rays = (self.body_mask != 0).then(|| Rays::new(&self.world, self.body_mask));
+        let rays = (self.body_mask != 0).then(|| Rays::new(&self.world, self.body_mask as u32));
         let bodies = rays.iter().flat_map(|rays| rays.pierce(from, to)).map(|body| {
             let touch = Touch {
                 fraction: from.distance(body.point) / length,
@@ -107,7 +107,7 @@ impl CombatQuery3D {
         let bodies = resource.and_then(|resource| {
             BodySweep::new(
                 &self.world,
-                self.body_mask,
+                self.body_mask as u32,
                 (&resource, &shape),
                 Motion::new(&from, &to),
                 [0.0, 1.0],
@@ -125,7 +125,7 @@ impl CombatQuery3D {
             let sees_paused = self.tree.is_instance_valid() && self.tree.is_paused();
             registry.core.query(&Search {
                 probe,
-                mask: self.hurt_mask,
+                mask: self.hurt_mask as u32,
                 rewind_seconds: self.rewind_seconds.get(),
                 sees_paused,
             })

@@ -74,7 +74,7 @@ macro_rules! volume_class {
             #[var(get, set)]
             tag: StringName,
             /// Anything. Hitcone passes it on in `CombatHit.payload` and never reads it.
-            #[var(set, usage_flags = [DEFAULT, NIL_IS_VARIANT])]
+            #[var(get, set, usage_flags = [DEFAULT, NIL_IS_VARIANT])]
             payload: Variant,
             $($fields)*
             membership: Option<$crate::volumes::shared::Membership>,
@@ -210,6 +210,11 @@ macro_rules! volume_class {
             pub fn set_tag(&mut self, tag: StringName) {
                 self.tag = tag;
                 self.sync();
+            }
+
+            #[func]
+            fn get_payload(&self) -> Variant {
+                $crate::scene::convert::living(&self.payload)
             }
 
             #[func]

@@ -5,6 +5,7 @@ mod docs;
 mod lint;
 mod projects;
 mod rust;
+mod shipping;
 mod suites;
 
 use anyhow::{Result, ensure};
@@ -71,6 +72,7 @@ pub fn run(filter: &str) -> Result<()> {
     projects::run(&mut tally);
     authoring::run(&mut tally);
     docs::run(&mut tally)?;
+    shipping::run(&mut tally);
     for name in &tally.failures {
         println!("failed: {name}");
     }

@@ -1,0 +1,193 @@
+## The monkey's nodes and values: mostly ones that make a fight, sometimes ones that make no sense.
+
+const NUMBERS = [0.0, -1.0, NAN, INF, -INF, 1e-30, 1e30, 1e8]
+const INTEGERS = [-1, -77, 64, 65, 1000, 1 << 31, 1 << 40, -(1 << 63), (1 << 63) - 1]
+const WORDS = ["", "arm", "swing", "slash", "idle", "enemies", "drops", "ui_accept", "%s{0}[b]:/"]
+
+var _tree: SceneTree
+var _handler: Callable
+var _nodes := []
+var _kept := []
+var _serial := 0
+
+
+func _init(tree, handler):
+	_tree = tree
+	_handler = handler
+
+
+func population():
+	_nodes = _nodes.filter(is_instance_valid)
+	return _nodes.size()
+
+
+func clear():
+	for one in _nodes:
+		if is_instance_valid(one):
+			one.free()
+	_kept.clear()
+
+
+func keep(value):
+	for one in value if value is Array else [value]:
+		if is_instance_valid(one) and one is RefCounted:
+			_kept = _kept.slice(-40) + [one]
+
+
+func node(title = "Node"):
+	population()
+	var suited = _nodes.filter(func(one): return one.is_class(title))
+	return suited.pick_random() if suited else null
+
+
+func parent():
+	return node("Node3D") if randi() % 2 == 0 else _tree.current_scene
+
+
+func instance_of(title):
+	if Engine.has_singleton(title):
+		return Engine.get_singleton(title)
+	if title == "CombatWorld3D":
+		return CombatWorld3D.of(_tree.root)
+	if ClassDB.is_parent_class(title, "Node"):
+		return node(title)
+	var suited = _kept.filter(func(one): return one.is_class(title))
+	if title == "CombatQuery3D" and suited.is_empty():
+		suited = [CombatQuery3D.of(_tree.root)]
+		keep(suited)
+	if ClassDB.can_instantiate(title) and (suited.is_empty() or randi() % 20 == 0):
+		suited = [ClassDB.instantiate(title)]
+		keep(suited)
+	return suited.pick_random() if suited else null
+
+
+func spawn():
+	var home = parent()
+	if home == null:
+		return
+	match randi() % 8:
+		0, 1:
+			_add(home, _fighter())
+		2:
+			_add(home, [ScriptedEnemy, ScriptedEnemy.Loot, Camera3D, GridMap].pick_random().new())
+		3:
+			var wall = StaticBody3D.new()
+			Props.collide(wall, Props.box_shape(Vector3.ONE))
+			_add(_tree.current_scene, wall)
+		4:
+			var view = SubViewport.new()
+			view.own_world_3d = true
+			_add(view, Node3D.new())
+			_add(home, view)
+		_:
+			var title = Api.classes().pick_random()
+			if ClassDB.is_parent_class(title, "Node") and ClassDB.can_instantiate(title):
+				_add(home, ClassDB.instantiate(title))
+
+
+func shake(one):
+	if one is Swordsman and is_instance_valid(one.player) and one.player.is_inside_tree():
+		[one.player.play.bind("slash"), one.player.stop, one.player.pause].pick_random().call()
+	elif one is CombatHitbox3D or one is CombatHurtbox3D or one is CombatTarget3D:
+		if one.get_child_count() == 0:
+			one.transform = _pose()
+	elif one is Node3D:
+		one.position = Vector3(randf_range(-2, 2), 0, randf_range(-2, 2))
+
+
+func anything(_argument = null):
+	return value_for({"type": randi() % TYPE_PACKED_BYTE_ARRAY, "class_name": &"", "name": ""})
+
+
+func value_for(argument):
+	var makers = {
+		TYPE_NIL: func(): return node() if randi() % 3 > 0 else _cell(),
+		TYPE_BOOL: func(): return randi() % 4 > 0,
+		TYPE_INT: _integer,
+		TYPE_FLOAT: _number,
+		TYPE_STRING: WORDS.pick_random,
+		TYPE_STRING_NAME: WORDS.pick_random,
+		TYPE_VECTOR2: func(): return Vector2(_number(), _number()) * 40,
+		TYPE_VECTOR3: _vector,
+		TYPE_VECTOR3I: _cell,
+		TYPE_TRANSFORM3D: _pose,
+		TYPE_COLOR: func(): return Color(_number(), 0, 1),
+		TYPE_CALLABLE: func(): return _handler,
+		TYPE_OBJECT: _object.bind(argument.class_name),
+		TYPE_DICTIONARY: _dictionary,
+		TYPE_ARRAY: func(): return _nodes.slice(0, randi() % 12) + [anything()].slice(randi() % 2),
+	}
+	return makers[argument.type].call() if argument.type in makers else null
+
+
+func _add(home, one):
+	_serial += 1
+	if "tag" in one:
+		one.tag = str(_serial)
+		one.shape = _shape()
+	for member in ClassDB.class_get_signal_list(one.get_class(), true):
+		if one.get_class() in Api.classes():
+			one.connect(member.name, _handler)
+	_nodes.append(one)
+	if home:
+		home.add_child(one)
+	return one
+
+
+func _fighter():
+	var fighter = Swordsman.new(randi() % 2)
+	_nodes.append_array([fighter.skeleton, fighter.player])
+	for box in [CombatHitbox3D.new(), CombatHurtbox3D.new()]:
+		_add(fighter.skeleton, box).bone = "arm"
+	_add(fighter, CombatTarget3D.new())
+	_add(_add(fighter, ConeTargeter3D.new()), ConeSwing.new())
+	shake(fighter)
+	return fighter
+
+
+func _integer():
+	return INTEGERS.pick_random() if randi() % 8 == 0 else randi() % 4
+
+
+func _number():
+	return NUMBERS.pick_random() if randi() % 12 == 0 else randf() * 3
+
+
+func _vector():
+	return Vector3(_number(), _number(), _number()) - Vector3.ONE * 1.5
+
+
+func _cell():
+	return Vector3i(_integer(), randi() % 2, _integer())
+
+
+func _pose():
+	var turn = Basis.from_euler(Vector3(randf(), randf(), randf()) * TAU)
+	return Transform3D(turn.scaled(_vector()) if randi() % 4 == 0 else turn, _vector())
+
+
+func _shape():
+	var hull = ConvexPolygonShape3D.new()
+	hull.points = range(4).map(func(_corner): return Vector3(randf(), randf(), randf()))
+	var round_ones = [Props.sphere_shape(randf() + 0.1), Props.capsule_shape(0.2, 2.0)]
+	var others = [BoxShape3D.new(), CylinderShape3D.new(), hull, WorldBoundaryShape3D.new()]
+	return (round_ones + others).pick_random()
+
+
+func _object(title):
+	if randi() % 10 == 0:
+		return null
+	if title == "Shape3D":
+		return _shape()
+	if title == "PackedScene":
+		return PackedScene.new()
+	return instance_of(title if title else Api.classes().pick_random())
+
+
+func _dictionary():
+	var keys = ["hit_h_dist", "hits", "max_targets", "damage", "kind", "name", "hp", "slash"]
+	var made = {}
+	for entry in randi() % 3:
+		var window = [Vector2(_number(), _number())]
+		made[keys.pick_random()] = [_number(), _integer(), "enemy", window, node()].pick_random()
+	return made

@@ -1,0 +1,137 @@
+extends SceneTree
+## Makes random calls on every class, from signal handlers too, while the scene is torn about.
+
+const Junk = preload("junk.gd")
+const CROWD = 70
+
+var _junk: Junk
+var _calls := 0
+var _depth := 0
+var _landed := 0
+var _open := {}
+var _members := {}
+var _called := {}
+var _typed: GDScript
+
+
+func _initialize():
+	seed(int(Room.argument("seed")))
+	_junk = Junk.new(self, _from_handler)
+	_list_members()
+	await _change_scene()
+	var world = CombatWorld3D.of(root)
+	world.hit_landed.connect(_on_landed)
+	world.hit_ended.connect(func(hit): _open.erase([hit.hitbox_tag, hit.hurtbox_tag]))
+	while _calls < int(Room.argument("calls")):
+		for turn in 25:
+			_act()
+		if randi() % 300 == 0:
+			await _change_scene()
+		await [physics_frame, process_frame].pick_random()
+	_depth = 99
+	paused = false
+	world.auto_step = true
+	_junk.clear()
+	await _change_scene()
+	var missed = _members.keys().filter(func(title): return title not in _called)
+	if _open or missed or _landed == 0:
+		push_error("%d landed, %s never ended, %s never called" % [_landed, _open, missed])
+	print("Survived %d calls on %d classes, and %d hits" % [_calls, _called.size(), _landed])
+	quit()
+
+
+func _on_landed(hit):
+	_landed += 1
+	_open[[hit.hitbox_tag, hit.hurtbox_tag]] = true
+	_from_handler(hit)
+
+
+func _from_handler(a = null, _b = null, _c = null, _d = null, _e = null):
+	_junk.keep(a)
+	if _depth < 3 and randi() % 2 == 0:
+		_depth += 1
+		_act()
+		_depth -= 1
+	return [true, false, {}, {"dist": randf()}].pick_random()
+
+
+func _change_scene():
+	var scene = PackedScene.new()
+	var level = Node3D.new()
+	scene.pack(level)
+	level.free()
+	change_scene_to_packed(scene)
+	for frame in 3:
+		await process_frame
+
+
+## Typed code reaches a method by another road than `callv`, so each also gets a typed caller.
+func _list_members():
+	var source = ""
+	for title in Api.classes():
+		_members[title] = Api.methods(title)
+		for method in _members[title]:
+			var names = range(method.args.size()).map(func(place): return "a%d" % place)
+			var typed = names.map(func(one): return one + ": " + Api.type_of(method.args[int(one)]))
+			var parts = [title, method.name, ", ".join(["it: " + title] + typed), ", ".join(names)]
+			var ending = "" if Api.type_of(method.return) == "void" else "return "
+			source += "static func {0}_{1}({2}):\n\t{4}it.{1}({3})\n".format(parts + [ending])
+	_typed = GDScript.new()
+	_typed.source_code = source
+	_typed.reload()
+
+
+func _act():
+	var roll = randi() % 100
+	if roll < 78:
+		_call_something()
+	elif roll < 86 and _junk.population() < CROWD:
+		_junk.spawn()
+	elif roll < 99:
+		_disturb(_junk.node(), roll)
+	else:
+		paused = randi() % 5 == 0
+		Engine.time_scale = [1.0, 1.0, 1.0, 0.0, 5.0].pick_random()
+		var settings = {"crowd_size": [0, 256], "teleport_distance": [10, 0.5]}
+		for key in settings:
+			ProjectSettings.set_setting("hitcone/" + key, settings[key].pick_random())
+
+
+func _call_something():
+	var title = _members.keys().pick_random()
+	var target = _junk.instance_of(title)
+	if target == null:
+		return
+	var method = _members[title].pick_random()
+	var is_wild = randi() % 8 == 0
+	var arguments = method.args.map(_junk.anything if is_wild else _junk.value_for)
+	# The tag is how a contact is known again once its box is freed.
+	var tag = target.get("tag")
+	_calls += 1
+	_called[title] = true
+	if is_wild or randi() % 2 == 0:
+		_junk.keep(target.callv(method.name, arguments))
+	else:
+		_junk.keep(_typed.callv("%s_%s" % [title, method.name], [target] + arguments))
+	if method.name == "set_tag":
+		target.tag = tag
+
+
+func _disturb(node, roll):
+	var other = _junk.parent()
+	if node == null or other == null:
+		return
+	match roll % 10:
+		0:
+			node.free()
+		1:
+			node.queue_free()
+		2, 3:
+			if node.get_parent():
+				node.get_parent().remove_child(node)
+			if randi() % 6 > 0 and node != other and not node.is_ancestor_of(other):
+				other.add_child(node)
+		4:
+			node.process_mode = [0, 0, 0, 1, 3, 4].pick_random()
+		_:
+			_junk.shake(node)
