@@ -167,3 +167,22 @@ func test_bad_start_is_refused_and_the_swing_in_hand_goes_on():
 	add(ConeSwing.new()).start(1, 1.0, {})
 	swing.advance(1.0)
 	same(hit_counts([wolf]), [1])
+
+
+func test_a_swing_started_by_an_interrupted_handler_loses_no_ending():
+	fighter()
+	var endings = record(swing.interrupted)
+	swing.interrupted.connect(func(): swing.start(3, 1.0, {}), CONNECT_ONE_SHOT)
+	swing.start(1, 1.0, {})
+	swing.start(2, 1.0, {})
+	swing.interrupt()
+	same(endings.size(), 3)
+
+
+func test_overriding_max_targets_also_overrides_the_rows_steps():
+	fighter(SPEAR)
+	targeter.weapon_overrides = {max_targets = 3}
+	var foes = [marked(1), marked(2), marked(3)]
+	var struck = record(swing.target_hit)
+	whole_swing(1, {})
+	same(struck.map(func(hit): return hit[0]), foes)

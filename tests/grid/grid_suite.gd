@@ -260,3 +260,21 @@ func test_effects_may_free_units_and_finish_early():
 	var beam = skill({area = GridSkill.AREA_LINE, area_size = 3, effects = [1, 2]})
 	check(grid.execute(hero, beam, Vector3i(1, 0, 0)))
 	same([struck, grid.state], [[[1, 0, true], [1, 2, false], [2, 2, false]], grid.STATE_IDLE])
+
+
+func test_a_change_to_the_board_is_told_while_targeting():
+	var changes = record(grid.highlights_changed)
+	unit(3, 3)
+	grid.select_skill(hero, skill())
+	grid.set_solid(Vector3i(1, 0, 0), true)
+	unit(2, 2)
+	same(changes.size(), 3)
+
+
+func test_a_flat_board_stays_on_the_casters_level():
+	grid = add(GridTargeter.new(), {require_floor = false, count_height = false})
+	hero = unit(0, 0, 1)
+	grid.set_solid(Vector3i(9, 0, 9), true)
+	var step = skill({min_range = 1, max_range = 1, target_type = GridSkill.TARGET_EMPTY})
+	same(grid.get_valid_cells(hero, step).size(), 4)
+	same(grid.validate_target(hero, Vector3i(1, 9, 0), step).valid, false)

@@ -68,6 +68,7 @@ func test_ground_point_needs_sight_and_no_friend_within_fifty_metres():
 
 func test_ray_must_start_near_the_combatant():
 	foe(100)
+	expect_error("farther from its combatant than max_origin_offset")
 	for offset in [15.1, 14.9]:
 		camera.position.z = offset
 		lock.toggle_mark()

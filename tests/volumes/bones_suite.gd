@@ -9,7 +9,7 @@ class Lift:
 
 
 func _crowd(on):
-	ProjectSettings.set_setting("hitcone/crowd_size", 0 if on else 256)
+	ProjectSettings.set_setting("hitcone/crowd_size", 0 if on else 1024)
 
 
 func before_each():

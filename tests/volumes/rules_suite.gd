@@ -353,3 +353,20 @@ func test_a_freed_payload_reads_null_in_typed_code():
 	weapon.free()
 	var hit: CombatHit = landed[0]
 	same([typeof(box.get_payload()), typeof(hit.get_payload())], [TYPE_NIL, TYPE_NIL])
+
+
+func test_a_handler_connected_in_a_saved_scene_may_free_the_emitter():
+	var script = GDScript.new()
+	script.source_code = "extends Node3D\nfunc on_hit(hit):\n\thit.hurtbox.free()"
+	script.reload()
+	var model = add(script.new())
+	var box = hurtbox({}, model)
+	box.owner = model
+	box.hit_received.connect(model.on_hit, CONNECT_PERSIST)
+	var scene = PackedScene.new()
+	scene.pack(model)
+	model.free()
+	var victim = add(scene.instantiate())
+	hitbox()
+	await ticks(2)
+	same([landed.size(), victim.get_child_count()], [1, 0])

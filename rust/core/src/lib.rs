@@ -12,10 +12,22 @@ pub mod reach;
 pub mod timeline;
 pub mod volumes;
 
+use std::hash::Hash;
+
 pub use glam;
+use rustc_hash::FxHashMap;
 
 /// Equal teams are allies, but team 0 is nobody's ally.
 #[inline]
 pub fn are_allies(team: i64, other: i64) -> bool {
     team != 0 && team == other
+}
+
+/// Drops a full map's dead entries, and leaves room for as many again, so that pruning costs a constant for each insert.
+#[inline]
+pub fn make_room<K: Eq + Hash, V>(map: &mut FxHashMap<K, V>, mut is_live: impl FnMut(&K, &V) -> bool) {
+    if map.len() == map.capacity() {
+        map.retain(|key, value| is_live(key, value));
+        map.reserve(map.len());
+    }
 }

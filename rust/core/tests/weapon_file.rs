@@ -118,3 +118,10 @@ fn files_past_a_limit_are_refused() {
 fn text_in_another_encoding_is_named_as_such() {
     assert_eq!(WeaponTable::parse(b"(\n// \xe9p\xe9e\n)"), Err(FileError::Encoding { line: 2 }));
 }
+
+#[test]
+fn a_file_with_no_table_says_why() {
+    for text in ["", "// Saved with bare carriage returns.\r(version: 1, weapons: {})"] {
+        assert!(WeaponTable::parse(text.as_bytes()).unwrap_err().to_string().contains("is all comment"));
+    }
+}

@@ -16,6 +16,9 @@ pub enum Profile {
     Release,
 }
 
+/// A file beside a library that is not fit to ship.
+pub const DEBUG_MARK: &str = "built-for-tests";
+
 pub fn folder() -> PathBuf {
     root().join("addons/hitcone")
 }
@@ -28,13 +31,18 @@ pub fn build(profile: Profile) -> Result<()> {
     let (name, output) = if profile == Profile::Debug { ("dev", "debug") } else { ("release", "release") };
     cmd!(env!("CARGO"), "build", "--package", "hitcone", "--profile", name).dir(root()).run()?;
     let host = Platform::host()?;
-    install(&target_folder().join(output).join(host.library()), host)
+    install(&target_folder().join(output).join(host.library()), host)?;
+    if profile == Profile::Debug {
+        fs::write(folder().join("bin").join(host.folder()).join(DEBUG_MARK), "")?;
+    }
+    Ok(())
 }
 
 /// Puts a built library in its place.
 pub fn install(library: &Path, platform: Platform) -> Result<()> {
     let bin = folder().join("bin").join(platform.folder());
     fs::create_dir_all(&bin)?;
+    _ = fs::remove_file(bin.join(DEBUG_MARK));
     // A running Godot has the old file mapped, so it is replaced, never written over.
     let fresh = bin.join("fresh");
     fs::copy(library, &fresh).with_context(|| format!("copy {}", library.display()))?;

@@ -5,16 +5,13 @@ use duct::cmd;
 
 use crate::addon::{self, Profile};
 use crate::engine::Godot;
-use crate::project::{self, JOLT, Scratch};
-use crate::{root, tools};
+
+use crate::{project, root, tools};
 
 pub fn run(filter: &str) -> Result<()> {
     tools::godot()?;
     addon::build(Profile::Release)?;
-    let scratch = Scratch::new(&["godot_project"])?;
-    project::copy_folder(&root().join("tests/bench"), &scratch.path().join("tests/bench"))?;
-    scratch.add_settings(JOLT)?;
-    project::import(scratch.path())?;
+    let scratch = project::rooms_on_jolt()?;
     let arguments =
         ["--fixed-fps", "60", "res://tests/bench/bench.tscn", "--", &format!("--filter={filter}")];
     Godot::headless(scratch.path()).args(arguments).echoing().run()?.require(&["Benchmarks over"])?;

@@ -17,26 +17,20 @@ const EXPECT: &str = "EXPECT ";
 const ABOUT_THE_MACHINE: [&str; 4] =
     ["Could not set V-Sync mode", "as `root`/superuser", "XOpenIM failed", "drivers/vulkan/"];
 
+const PATIENCE: Duration = Duration::from_secs(1200);
+
 pub struct Godot {
     program: Option<PathBuf>,
     arguments: Vec<OsString>,
     environment: Vec<(&'static str, PathBuf)>,
     needs_screen: bool,
     echo: bool,
-    patience: Duration,
 }
 
 impl Godot {
     fn new(arguments: &[&str]) -> Self {
         let arguments = arguments.iter().map(OsString::from).collect();
-        Self {
-            program: None,
-            arguments,
-            environment: Vec::new(),
-            needs_screen: false,
-            echo: false,
-            patience: Duration::from_secs(600),
-        }
+        Self { program: None, arguments, environment: Vec::new(), needs_screen: false, echo: false }
     }
 
     pub fn headless(project: &Path) -> Self {
@@ -75,6 +69,10 @@ impl Godot {
         } else {
             Vec::new()
         };
+        // Ending the virtual screen's wrapper would leave a hung Godot running.
+        if !words.is_empty() {
+            words.extend(["timeout".into(), "--foreground".into(), PATIENCE.as_secs().to_string().into()]);
+        }
         words.push(match self.program {
             Some(program) => program.into(),
             None => tools::godot()?.into(),
@@ -87,9 +85,9 @@ impl Godot {
         let mut log = Log::default();
         thread::scope(|scope| {
             let (done, wait) = mpsc::channel::<()>();
-            let (watched, patience) = (&process, self.patience);
+            let watched = &process;
             scope.spawn(move || {
-                if wait.recv_timeout(patience) == Err(mpsc::RecvTimeoutError::Timeout) {
+                if wait.recv_timeout(PATIENCE) == Err(mpsc::RecvTimeoutError::Timeout) {
                     _ = watched.kill();
                 }
             });

@@ -5,6 +5,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use duct::cmd;
+use serde_json::Value;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
@@ -16,9 +18,41 @@ pub fn run(prebuilt: bool) -> Result<()> {
         Platform::host()?.build()?;
     }
     ensure!(addon::folder().join("bin").exists(), "no library has been built into the addon");
+    let debug_builds = project::files(&addon::folder(), &[addon::DEBUG_MARK]);
+    ensure!(debug_builds.is_empty(), "the addon holds the tests' debug library: run `cargo xtask build`");
     addon::add_texts()?;
+    fs::write(addon::folder().join("THIRD-PARTY.txt"), notices()?)?;
     write_zips(&root().join("dist"))?.iter().for_each(|zip| println!("{}", zip.display()));
     Ok(())
+}
+
+/// The licence of each crate that is linked into the library.
+fn notices() -> Result<String> {
+    let cargo = |arguments: &str| cmd(env!("CARGO"), arguments.split(' ')).dir(root()).read();
+    let linked = cargo("tree --package hitcone --edges normal,no-proc-macro --target all --prefix none")?;
+    let metadata: Value = serde_json::from_str(&cargo("metadata --format-version 1")?)?;
+    let mut notices = String::new();
+    for package in
+        metadata["packages"].as_array().into_iter().flatten().filter(|package| !package["source"].is_null())
+    {
+        let field = |name: &str| package[name].as_str().unwrap_or_default();
+        let title = format!("{} v{}", field("name"), field("version"));
+        if linked.lines().any(|line| line.starts_with(&title)) {
+            notices +=
+                &format!("==== {title}, under {}. Source: {}\n\n", field("license"), field("repository"));
+            let is_licence = |file: &PathBuf| {
+                file.file_name()
+                    .is_some_and(|name| name.to_string_lossy().to_uppercase().starts_with("LICEN"))
+            };
+            for file in project::files(&Path::new(field("manifest_path")).with_file_name(""), &[""])
+                .into_iter()
+                .filter(is_licence)
+            {
+                notices += &(fs::read_to_string(file)? + "\n");
+            }
+        }
+    }
+    Ok(notices)
 }
 
 /// Zips whatever libraries have been built into the addon, for one platform or for all.

@@ -10,7 +10,14 @@ use walkdir::WalkDir;
 use crate::engine::Godot;
 use crate::{addon, root};
 
-pub const JOLT: &str = "[physics]\n3d/physics_engine=\"Jolt Physics\"";
+/// A copy of the rooms and the tests that uses Jolt Physics.
+pub fn rooms_on_jolt() -> Result<Scratch> {
+    let scratch = Scratch::new(&["godot_project"])?;
+    copy_folder(&root().join("tests"), &scratch.path().join("tests"))?;
+    scratch.add_settings("[physics]\n3d/physics_engine=\"Jolt Physics\"")?;
+    import(scratch.path())?;
+    Ok(scratch)
+}
 
 /// `godot_project`, with its links made and its files imported.
 pub fn rooms() -> Result<PathBuf> {

@@ -2,7 +2,7 @@ extends SceneTree
 ## Fighters spawn, fight with every system and die. Memory must be flat once the fight is under way.
 
 const FIGHTERS = 12
-## Bytes. The allocator's own slack is well under this, and a few bytes lost with each fighter are not.
+## Bytes. The allocator's own slack is well under this.
 const ALLOWED_GROWTH = 1 << 20
 
 var _fighters := []
@@ -49,9 +49,8 @@ func _replace_oldest():
 		_deaths += 1
 	var fighter = Swordsman.new()
 	fighter.position = Vector3(randf() * 3, 0, randf() * 3)
-	var parts = [CombatHitbox3D, CombatHurtbox3D, CombatTarget3D, ConeTargeter3D, LockOnTargeter3D].map(
-		func(kind): return kind.new()
-	)
+	var kinds = [CombatHitbox3D, CombatHurtbox3D, CombatTarget3D, ConeTargeter3D, LockOnTargeter3D]
+	var parts = kinds.map(func(kind): return kind.new())
 	for part in parts:
 		part.name = part.get_class()
 		fighter.add_child(part)

@@ -16,7 +16,7 @@ const WEAPON = {
 	"max_targets_per_step": [1, 4],
 	"speed_mult": 1.25,
 	"combo_window": 0.5,
-	"turn_limit_deg": [90.0],
+	"turn_limit_deg": [90],
 	"hitbox_size": Vector3(1.5, 1, 2),
 	"hitbox_offset": 1.5,
 	"ranged": true,

@@ -72,10 +72,6 @@ impl TargetField {
         self.bodies = stored;
     }
 
-    pub fn body(&self, index: usize) -> &Body {
-        &self.bodies[index]
-    }
-
     /// Calls `found` with the index and distance of each target inside, in no useful order.
     pub fn scan(&self, cone: &AimedCone, mut found: impl FnMut(usize, f64)) {
         if self.index.is_empty() {

@@ -11,7 +11,7 @@ fn heading(source: Cell, target: Cell) -> IVec3 {
 }
 
 impl<S> Board<S> {
-    /// Solid cells are left out, and one ends a line unless the skill ignores cover. A circle
+    /// Solid cells but the target are left out, and one ends a line unless the skill ignores cover. A circle
     /// reaches other levels only where a unit is, or could be.
     pub fn affected_cells(&self, source: Cell, target: Cell, skill: &Skill, rules: &Rules) -> Vec<Cell> {
         if FarCell::check(source).and(FarCell::check(target)).is_err() {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use thiserror::Error;
 
 use super::{Cell, FarCell, MAX_RANGE, Reason, Skill, Solids, Terrain, Wanted, sees};
-use crate::are_allies;
+use crate::{are_allies, make_room};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rules {
@@ -65,11 +65,8 @@ impl<S> Board<S> {
         } else if self.unit_at(cell).is_some_and(|other| other != unit) {
             return Err(PlaceError::Taken);
         }
-        if self.units.len() == self.units.capacity() {
-            self.units.retain(|unit, _| (self.exists)(*unit));
-            self.occupants.retain(|_, unit| self.units.contains_key(unit));
-            self.units.reserve(self.units.len());
-        }
+        make_room(&mut self.units, |unit, _| (self.exists)(*unit));
+        make_room(&mut self.occupants, |_, unit| (self.exists)(*unit));
         let cooldowns = self.take(unit).map(|before| before.cooldowns).unwrap_or_default();
         self.units.insert(unit, Unit { cell, team, cooldowns });
         self.occupants.insert(cell, unit);
@@ -181,7 +178,13 @@ impl<S> Board<S> {
         skill: &Skill,
         rules: &Rules,
     ) -> bool {
-        let is_open = (!rules.require_floor || terrain.has_floor(cell)) && !terrain.is_solid(cell);
+        // With neither rule, nothing else would keep a flat board's empty cells on one level.
+        let is_held = if rules.require_floor {
+            terrain.has_floor(cell)
+        } else {
+            rules.count_height || cell.y == caster.cell.y
+        };
+        let is_open = is_held && !terrain.is_solid(cell);
         if skill.wanted == Wanted::Empty && !is_open {
             return false;
         }

@@ -86,12 +86,12 @@ impl Situation<'_> {
     }
 
     /// A track that is named outright, as from a map.
-    pub fn named_track(&self, id: u64) -> Result<Choice, Reason> {
+    pub(crate) fn named_track(&self, id: u64) -> Result<Choice, Reason> {
         self.check(self.track(id)?)
     }
 
     /// A point that is named outright, as from a map. It needs no sight.
-    pub fn named_point(&self, point: Vec3) -> Result<Choice, Reason> {
+    pub(crate) fn named_point(&self, point: Vec3) -> Result<Choice, Reason> {
         require(point.is_finite(), Reason::BadRay)?;
         require(self.sensor.allows_points, Reason::NoTarget)?;
         require(self.sensor.position.distance(point) <= self.sensor.range, Reason::Range)?;
@@ -133,7 +133,7 @@ impl Situation<'_> {
         ranked.into_iter().find(|(_, track)| self.check(track).is_ok()).map(|(_, track)| track.id)
     }
 
-    pub fn best_track(&self, ray: &Ray, favourite: Option<u64>, cone_deg: f32) -> Option<u64> {
+    pub(crate) fn best_track(&self, ray: &Ray, favourite: Option<u64>, cone_deg: f32) -> Option<u64> {
         let Weights { angle, distance, priority, stickiness } = self.sensor.weights;
         self.cheapest(|track| {
             let off = ray.angle_to(track.center).to_degrees();

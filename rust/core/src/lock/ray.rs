@@ -22,14 +22,14 @@ impl Ray {
     }
 
     /// How far along the ray `point` lies, if it is ahead and within the tolerance.
-    pub fn distance_along(&self, point: Vec3) -> Option<f32> {
+    pub(crate) fn distance_along(&self, point: Vec3) -> Option<f32> {
         let along = (point - self.origin).dot(self.direction);
         let off = point.distance(self.origin + self.direction * along);
         (along >= 0.0 && along.is_finite() && off <= tolerance(along)).then_some(along)
     }
 
     /// Radians between the ray and the way to `point`.
-    pub fn angle_to(&self, point: Vec3) -> f32 {
+    pub(crate) fn angle_to(&self, point: Vec3) -> f32 {
         let way = point - self.origin;
         libm::atan2f(way.cross(self.direction).length(), way.dot(self.direction))
     }

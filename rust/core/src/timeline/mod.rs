@@ -8,6 +8,5 @@ mod windows;
 pub use cursor::{Cursor, Looping, Reading, Stretch};
 pub use passage::Passage;
 pub use tracker::{Exposure, Span, WindowTracker};
-pub use windows::{
-    MARKER_PREFIX, MarkerError, Window, marker_name, marker_spacing, parse_marker, windows_from_markers,
-};
+pub use windows::{MARKER_PREFIX, MarkerError, Window, windows_from_markers};
+pub(crate) use windows::{marker_name, marker_spacing, parse_marker};

@@ -27,12 +27,12 @@ pub enum MarkerError {
 }
 
 /// Seconds between two markers that are meant for one moment. Godot takes any closer for the same marker.
-pub fn marker_spacing(time: f64) -> f64 {
+pub(crate) fn marker_spacing(time: f64) -> f64 {
     (time * 2e-5).max(1e-4)
 }
 
 /// The name of the marker that opens a window; `number` counts from 1.
-pub fn marker_name(window: &str, number: usize) -> String {
+pub(crate) fn marker_name(window: &str, number: usize) -> String {
     // After a name with a colon in it, the number says where the name ends.
     if number == 1 && !window.contains(':') {
         format!("{MARKER_PREFIX}{window}")
@@ -42,7 +42,7 @@ pub fn marker_name(window: &str, number: usize) -> String {
 }
 
 /// The window that a marker belongs to, the name of its opening marker, and whether it is the end.
-pub fn parse_marker(marker: &str) -> Option<(&str, &str, bool)> {
+pub(crate) fn parse_marker(marker: &str) -> Option<(&str, &str, bool)> {
     let opener =
         marker.strip_suffix(END).filter(|opener| opener.starts_with(MARKER_PREFIX)).unwrap_or(marker);
     let name = opener.strip_prefix(MARKER_PREFIX)?;

@@ -21,7 +21,7 @@ pub enum VolumeId {
 }
 
 #[derive(Clone, Copy, Debug, Error, PartialEq)]
-#[error("its transform has a zero scale, or is not finite")]
+#[error("its transform has a zero scale, or is not finite, or is flat or too large")]
 pub struct PoseError;
 
 impl PoseError {

@@ -120,7 +120,7 @@ impl BroadPhase {
         }
     }
 
-    /// Widens a rig's box, for a hurtbox that is placed between two steps.
+    /// Widens a rig's box, for a hurtbox that is placed or changed between two steps.
     pub fn include(&mut self, rig: RigId, bounds: Bounds) {
         self.tree.set(leaf_of(rig), self.tree.get(leaf_of(rig)).with(bounds));
     }

@@ -2,10 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::boxes::{Hitbox, Hurtbox};
 use super::quad::Overlap;
-use super::{HitboxId, HurtboxId, Motion, Receipt, Touch, Volumes};
-use crate::are_allies;
+use super::{HitboxId, HurtboxId, Motion, Receipt, Touch, Verdict, Volumes};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Phase {
@@ -73,14 +71,6 @@ impl<T> Default for Contacts<T> {
     }
 }
 
-#[inline]
-fn can_strike<T>(hitbox: &Hitbox<T>, hurtbox: &Hurtbox<T>) -> bool {
-    let (attacker, victim) = (&hitbox.volume.setup, &hurtbox.volume.setup);
-    hitbox.rules.mask & hurtbox.rules.layer != 0
-        && attacker.combatant != victim.combatant
-        && !are_allies(attacker.team, victim.team)
-}
-
 impl<T: Clone> Volumes<T> {
     /// Ends a step of `delta` seconds and adds its events to `events`: first the ends of contacts
     /// that were broken off since the last step, then strikes by time, then stays, then other ends.
@@ -141,7 +131,7 @@ impl<T: Clone> Volumes<T> {
             for member in contacts.candidates.drain(..) {
                 let hurtbox = &hurtboxes[member];
                 let target = &hurtbox.volume;
-                if !envelope.meets(&target.envelope) || !can_strike(hitbox, hurtbox) {
+                if !envelope.meets(&target.envelope) || Verdict::between(hitbox, hurtbox).is_some() {
                     continue;
                 }
                 let Some(struck_shape) = target.shape_in(*step) else { continue };

@@ -2,6 +2,7 @@
 
 use thiserror::Error;
 
+use super::boxes::{Hitbox, Hurtbox};
 use super::{HitboxId, HurtboxId, Touch, Volumes};
 use crate::are_allies;
 
@@ -31,6 +32,21 @@ pub enum Verdict {
     Ready,
 }
 
+impl Verdict {
+    /// Why these two boxes pass through each other, if they do.
+    #[inline]
+    pub(super) fn between<T>(hitbox: &Hitbox<T>, hurtbox: &Hurtbox<T>) -> Option<Self> {
+        let (attacker, victim) = (&hitbox.volume.setup, &hurtbox.volume.setup);
+        if attacker.combatant == victim.combatant {
+            Some(Self::SameCombatant)
+        } else if are_allies(attacker.team, victim.team) {
+            Some(Self::Allies)
+        } else {
+            (hitbox.rules.mask & hurtbox.rules.layer == 0).then_some(Self::Masked)
+        }
+    }
+}
+
 impl<T> Volumes<T> {
     /// What stands between this hitbox and a strike on this hurtbox, other than distance.
     pub fn verdict(&self, id: HitboxId, hurtbox: HurtboxId) -> Option<Verdict> {
@@ -39,9 +55,6 @@ impl<T> Volumes<T> {
         let swing = self.ledger.swing_at(id, hitbox, 1.0);
         let barred = !self.ledger.may_strike(hitbox, swing, victim.combatant, self.step + 1);
         let reasons = [
-            (attacker.combatant == victim.combatant, Verdict::SameCombatant),
-            (are_allies(attacker.team, victim.team), Verdict::Allies),
-            (hitbox.rules.mask & hurtbox.rules.layer == 0, Verdict::Masked),
             (!hitbox.volume.is_on(), Verdict::HitboxOff),
             (!hurtbox.volume.is_on(), Verdict::HurtboxOff),
             (attacker.paused || victim.paused, Verdict::Paused),
@@ -50,7 +63,9 @@ impl<T> Volumes<T> {
             (barred && self.ledger.has_struck(swing, victim.combatant), Verdict::AlreadyStruck),
             (barred, Verdict::Spent),
         ];
-        Some(reasons.into_iter().find(|(holds, _)| *holds).map_or(Verdict::Ready, |(_, verdict)| verdict))
+        let passing =
+            || reasons.into_iter().find(|(holds, _)| *holds).map_or(Verdict::Ready, |(_, verdict)| verdict);
+        Some(Verdict::between(hitbox, hurtbox).unwrap_or_else(passing))
     }
 
     /// For each hitbox and each other combatant that it overlaps at the last poses given: where, and

@@ -89,7 +89,7 @@ impl Shape {
     }
 
     /// Whether the points span all three dimensions.
-    pub fn has_volume(points: &[Vec3]) -> bool {
+    pub(crate) fn has_volume(points: &[Vec3]) -> bool {
         let (mut axes, mut lengths) = ([Vec3::ZERO; 3], [0.0; 3]);
         for found in 0..3 {
             let leftover = |point: &Vec3| {

@@ -123,6 +123,7 @@ impl<T> Volumes<T> {
     fn show_to_rig(&mut self, id: HurtboxId) {
         let hurtbox = &self.hurtboxes[id];
         self.broad.rigs[hurtbox.rig].set_box(hurtbox.seat, hurtbox.volume.bounds());
+        self.broad.include(hurtbox.rig, hurtbox.volume.bounds());
     }
 
     fn note_combatant(&mut self, id: HurtboxId) {
@@ -247,8 +248,6 @@ impl<T> Volumes<T> {
         volume.sweeps_from = step + u64::from(!sweeps);
         volume.place(pose, step, None, 0.0)?;
         if let VolumeId::Hurt(id) = id {
-            let hurtbox = &self.hurtboxes[id];
-            self.broad.include(hurtbox.rig, hurtbox.volume.bounds());
             self.show_to_rig(id);
         }
         Ok(())
@@ -299,6 +298,19 @@ impl<T> Volumes<T> {
         PoseError::check(anchor)?;
         self.broad.doze(rig, anchor, reach, self.step, self.teleport_distance);
         Ok(())
+    }
+
+    /// Says that the rig's next anchor is another point of it, this far from the last one.
+    pub fn shift_anchor(&mut self, rig: RigId, shift: &Affine3A) {
+        if let Some(anchor) = self.broad.rigs.get_mut(rig).and_then(|rig| rig.anchor.as_mut()) {
+            anchor.poses[1] *= *shift;
+        }
+    }
+
+    /// Whether the hurtbox has had its pose for this step.
+    #[inline]
+    pub fn has_pose(&self, id: HurtboxId) -> bool {
+        self.hurtboxes.get(id).is_some_and(|hurtbox| hurtbox.volume.placed_at == Some(self.step))
     }
 
     /// Where a dozing rig's anchor was at the last step.

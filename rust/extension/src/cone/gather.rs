@@ -69,10 +69,9 @@ pub struct Arrivals(FxHashMap<u64, u64>);
 
 impl Arrivals {
     fn order(&mut self, member: u64) -> u64 {
-        if self.0.len() == self.0.capacity() {
-            self.0.retain(|member, _| InstanceId::from_i64(*member as i64).lookup_validity());
-            self.0.reserve(self.0.len());
-        }
+        hitcone_core::make_room(&mut self.0, |member, _| {
+            InstanceId::from_i64(*member as i64).lookup_validity()
+        });
         *self.0.entry(member).or_insert_with(next_order)
     }
 }

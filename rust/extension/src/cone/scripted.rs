@@ -26,10 +26,7 @@ pub fn measurable(entry: &Variant, names: &Names) -> Option<Gd<Node3D>> {
         !ClassDb::singleton().class_has_method(&StringName::from(&node.get_class()), &names.hurtbox_in_cone)
     };
     let node = MEASURABLE.with_borrow_mut(|known| {
-        if known.len() == known.capacity() {
-            known.retain(|id, _| id.lookup_validity());
-            known.reserve(known.len());
-        }
+        hitcone_core::make_room(known, |id, _| id.lookup_validity());
         known.entry(id).or_insert_with(|| object(entry).filter(class_leaves_it).into()).get()
     })?;
     // SAFETY: the node has just been found alive, and the name outlives the call.

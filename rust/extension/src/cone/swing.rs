@@ -195,15 +195,15 @@ impl ConeSwing {
         Ok(Attack { serial: next_order(), swing, pace, row, damage })
     }
 
-    fn begin(this: Gd<Self>, combo_step: i64, pace: Result<Pace, String>, damage: &AnyDictionary) {
+    fn begin(mut this: Gd<Self>, combo_step: i64, pace: Result<Pace, String>, damage: &AnyDictionary) {
         let attack = match pace.and_then(|pace| this.bind().prepare(combo_step, pace, damage)) {
             Ok(attack) => attack,
             Err(cause) => return complain(&this, format!("cannot start: {cause}")),
         };
-        let this = Handle::new(&this);
-        Self::end(&this, "interrupted");
-        if let Some(mut node) = this.get() {
-            node.bind_mut().attack = Some(attack);
+        // In place before the signal, so that a swing that a handler starts interrupts this one in its turn.
+        let replaced = this.bind_mut().attack.replace(attack);
+        if replaced.is_some() {
+            emit(&Handle::new(&this), &"interrupted".into(), || []);
         }
     }
 

@@ -42,7 +42,7 @@ pub struct ConeTargeter3D {
     #[export]
     #[init(val = true)]
     enabled: bool,
-    /// Who aims. If empty: the nearest body above, else the parent of the nearest skeleton, else the parent.
+    /// Who aims. If empty: the nearest `CharacterBody3D` above, else another body, else the parent of the nearest skeleton, else the parent.
     #[export]
     #[var(set)]
     combatant: Handle,

@@ -62,7 +62,7 @@ impl ConeTargeting {
     /// The nodes of `enemies` whose `is_alive` is true and that are inside the cone of `config`, nearest first.
     ///
     /// A node with `hurtbox_in_cone(origin, yaw, config)` is asked instead of measured. Entries that are
-    /// freed, null, no nodes, off the tree or at no finite position are skipped.
+    /// freed, null or no nodes are skipped, as are others that are off the tree or at no finite position.
     #[func]
     fn scan_enemies(enemies: AnyArray, origin: Vector3, yaw: f64, config: AnyDictionary) -> VarArray {
         let (names, cone) = (names(), rows::read_cone(&config).aim(to_core(origin), yaw));

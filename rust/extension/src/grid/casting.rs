@@ -109,6 +109,13 @@ pub fn tell_highlights(this: &Targeter) {
     emit(this, &"highlights_changed".into(), || []);
 }
 
+/// There are highlights only while targeting.
+pub fn tell_board_changed(this: &Gd<GridTargeter>) {
+    if matches!(this.bind().flow, Flow::Targeting(_)) {
+        tell_highlights(&Handle::new(this));
+    }
+}
+
 pub fn select(this: &Targeter, unit: u64, skill: Option<Gd<GridSkill>>) -> Option<()> {
     let skill = admit(this, "select_skill", unit, skill, None)?.id;
     this.get()?.bind_mut().flow = Flow::Targeting(Selection { unit, skill, hovered: None });

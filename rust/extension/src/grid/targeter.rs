@@ -134,7 +134,8 @@ impl GridTargeter {
             self.board.get_mut().terrain = Terrain::default();
         }
         self.grid_map = grid_map.into();
-        self.refresh_grid();
+        self.map_is_unread.set(true);
+        self.revision += 1;
     }
 
     #[func]
@@ -146,19 +147,19 @@ impl GridTargeter {
         }
     }
 
-    /// Replaces the solid cells, those of `set_solid` too, with the used cells of `grid_map`.
-    #[func]
-    fn refresh_grid(&mut self) {
-        self.map_is_unread.set(true);
-        self.revision += 1;
+    /// Replaces the solid cells, those of `set_solid` too, with the used cells of `grid_map`, if there is one.
+    #[func(gd_self)]
+    fn refresh_grid(this: Gd<Self>) {
+        this.bind().map_is_unread.set(true);
+        casting::tell_board_changed(&this);
     }
 
     /// Makes a cell solid or open. `grid_map` is left as it is.
-    #[func]
-    fn set_solid(&mut self, cell: Vector3i, solid: bool) {
-        let outcome = self.board().terrain.set_solid(to_cell(cell), solid);
-        outcome.unwrap_or_else(|cause| complain(&self.to_gd(), format!("set_solid: {cause}")));
-        self.revision += 1;
+    #[func(gd_self)]
+    fn set_solid(this: Gd<Self>, cell: Vector3i, solid: bool) {
+        let outcome = this.bind().board().terrain.set_solid(to_cell(cell), solid);
+        outcome.unwrap_or_else(|cause| complain(&this, format!("set_solid: {cause}")));
+        casting::tell_board_changed(&this);
     }
 
     /// Whether a cell is solid.
@@ -168,21 +169,23 @@ impl GridTargeter {
     }
 
     /// Puts a unit on the grid, or moves it. A solid cell, or one that holds another unit, is refused.
-    #[func]
-    fn place_unit(&mut self, unit: Variant, cell: Vector3i, team: i64) -> bool {
+    #[func(gd_self)]
+    fn place_unit(this: Gd<Self>, unit: Variant, cell: Vector3i, team: i64) -> bool {
         let outcome = match unit_key(&unit) {
             0 => Err("the unit is freed, or is no Object".to_owned()),
-            unit => self.board().place(unit, to_cell(cell), team).map_err(|cause| cause.to_string()),
+            unit => this.bind().board().place(unit, to_cell(cell), team).map_err(|cause| cause.to_string()),
         };
-        self.revision += 1;
-        outcome.map_err(|cause| complain(&self.to_gd(), format!("place_unit at {cell}: {cause}"))).is_ok()
+        let is_placed =
+            outcome.map_err(|cause| complain(&this, format!("place_unit at {cell}: {cause}"))).is_ok();
+        casting::tell_board_changed(&this);
+        is_placed
     }
 
     /// Takes a unit off the grid, with its cooldowns. A freed unit leaves by itself.
-    #[func]
-    fn remove_unit(&mut self, unit: Variant) {
-        self.board().remove(unit_key(&unit));
-        self.revision += 1;
+    #[func(gd_self)]
+    fn remove_unit(this: Gd<Self>, unit: Variant) {
+        this.bind().board().remove(unit_key(&unit));
+        casting::tell_board_changed(&this);
     }
 
     /// The unit in a cell, or null.

@@ -27,7 +27,7 @@ pub struct LockOnTargeter3D {
     #[export(enum = (Multi, Single))]
     #[var(set)]
     mode: i64,
-    /// Who aims. If empty: the nearest body above, else the parent of the nearest skeleton, else the parent.
+    /// Who aims. If empty: the nearest `CharacterBody3D` above, else another body, else the parent of the nearest skeleton, else the parent.
     #[export]
     #[var(set)]
     combatant: Handle,

@@ -25,7 +25,7 @@ impl<T: Inherits<Node>> Handle<T> {
     /// A number for the node, also after it is freed; 0 for none.
     #[inline]
     pub fn key(&self) -> u64 {
-        self.0.as_ref().map_or(0, |node| node.instance_id_unchecked().to_i64() as u64)
+        self.0.as_ref().map_or(0, super::convert::key)
     }
 
     pub fn upcast<Base: Inherits<Node>>(self) -> Handle<Base>

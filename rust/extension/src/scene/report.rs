@@ -48,10 +48,7 @@ fn news_of<T: Inherits<Node>>(node: &Gd<T>, message: impl Display) -> Option<Str
 fn is_news(subject: u64, message: &str) -> bool {
     let now = Engine::singleton().get_physics_frames();
     LAST_SEEN.with_borrow_mut(|seen| {
-        if seen.len() == seen.capacity() {
-            seen.retain(|_, last| now - *last <= QUIET_TICKS);
-            seen.reserve(seen.len());
-        }
+        hitcone_core::make_room(seen, |_, last| now - *last <= QUIET_TICKS);
         seen.insert((subject, message.to_owned()), now).is_none_or(|last| now - last > QUIET_TICKS)
     })
 }

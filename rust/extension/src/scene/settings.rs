@@ -14,7 +14,7 @@ const CROWD_SIZE: &str = "hitcone/crowd_size";
 
 pub fn register() {
     declare(TELEPORT_DISTANCE, 10.0.to_variant(), PropertyHint::RANGE, "0,100,0.01,or_greater,suffix:m");
-    declare(CROWD_SIZE, 256.to_variant(), PropertyHint::RANGE, "0,4096,1,or_greater,suffix:hurtboxes");
+    declare(CROWD_SIZE, 1024.to_variant(), PropertyHint::RANGE, "0,4096,1,or_greater,suffix:hurtboxes");
     declare(WEAPONS_FILE, "".to_variant(), PropertyHint::FILE, "*.ron");
 }
 

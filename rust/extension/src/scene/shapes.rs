@@ -29,7 +29,7 @@ pub fn scaled(shape: &Gd<Shape3D>, scale: Vector3) -> Gd<Shape3D> {
     }
     let (mut copy, size) = (shape.duplicate_resource(), scale.abs());
     let girth = if shape.is_dynamic_class_of::<SphereShape3D>() {
-        size[size.max_axis().unwrap_or(Vector3Axis::X)]
+        size.x.max(size.y).max(size.z)
     } else {
         size.x.max(size.z)
     };

@@ -27,7 +27,7 @@ struct Membership {
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct CombatTarget3D {
-    /// Who this is a part of. If empty: the nearest body above, else the parent of the nearest skeleton, else the parent.
+    /// Who this is a part of. If empty: the nearest `CharacterBody3D` above, else another body, else the parent of the nearest skeleton, else the parent.
     #[export]
     #[var(set)]
     combatant: Handle,

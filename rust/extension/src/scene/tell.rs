@@ -1,6 +1,7 @@
 //! Calling out to the game. No borrow may be held, and any node may be gone afterwards.
 
 use godot::classes::object::ConnectFlags;
+use godot::init::GdextBuild;
 use godot::meta::AsArg;
 use godot::obj::EngineBitfield;
 use godot::prelude::*;
@@ -34,8 +35,10 @@ fn emit_for(mut source: Gd<Node>, signal: &StringName, arguments: &[Variant]) {
             (connection.at(&names.callable).to(), connection.at(&names.flags).to::<u32>().into())
         })
         .collect();
-    // From CONNECT_APPEND_SOURCE_OBJECT up, a flag may depend on who emits.
-    if connections.iter().any(|(_, flags)| *flags >= 16) {
+    // Only the engine knows how to add the emitter to the arguments. Before 4.5 the bit meant something else.
+    const APPEND_SOURCE_OBJECT: u64 = 16;
+    if connections.iter().any(|(_, flags)| flags & APPEND_SOURCE_OBJECT != 0) && GdextBuild::since_api("4.5")
+    {
         source.emit_signal(signal, arguments);
         return;
     }

@@ -1,13 +1,13 @@
 //! Fits hurtboxes to a skeleton, from the meshes that it skins.
 
 use godot::classes::mesh::ArrayType;
-use godot::classes::{MeshInstance3D, Skeleton3D};
+use godot::classes::{BoneAttachment3D, MeshInstance3D, Skeleton3D};
 use godot::prelude::*;
 use hitcone_core::authoring::{Limb, fit_limbs};
 use hitcone_core::glam::Affine3A;
 
 use super::CombatHurtbox3D;
-use crate::scene::combatant::{ancestors, below};
+use crate::scene::combatant::{ancestors, below, nearest_above};
 use crate::scene::convert::{global_pose, to_affine, to_core, to_transform};
 use crate::scene::{complain, shapes};
 
@@ -33,9 +33,11 @@ pub fn missing_hurtboxes(skeleton: &Gd<Skeleton3D>) -> Vec<Gd<CombatHurtbox3D>> 
     if fits.is_empty() {
         complain(skeleton, "it skins no mesh, so there is nothing to fit hurtboxes to");
     }
-    let taken: Vec<_> = below::<CombatHurtbox3D>(Some(skeleton.clone().upcast()))
-        .map(|taken| taken.bind().get_bone())
-        .collect();
+    let bone_of = |hurtbox: Gd<CombatHurtbox3D>| {
+        let attached = || Some(nearest_above::<BoneAttachment3D>(&hurtbox)?.get_bone_name());
+        Some(hurtbox.bind().get_bone()).filter(|bone| !bone.is_empty()).or_else(attached)
+    };
+    let taken: Vec<_> = below(Some(skeleton.clone().upcast())).filter_map(bone_of).collect();
     let named = fits.iter().map(|(bone, fit)| (*bone as i32, skeleton.get_bone_name(*bone as i32), fit));
     named
         .filter(|(_, name, _)| !taken.contains(name))

@@ -40,13 +40,19 @@ pub struct Rig {
     anchor: Option<(i32, f32)>,
     /// The skeleton's place in the world at the last step.
     place: Option<Affine3A>,
-    /// The members that reach this far have been read since.
-    read_from: f32,
+    /// Whether the members have changed since they were measured.
+    is_unmeasured: bool,
 }
 
 impl Rig {
     pub fn new(posture: Rc<Posture>) -> Self {
-        Self { posture, members: Vec::new(), anchor: None, place: None, read_from: f32::INFINITY }
+        Self { posture, members: Vec::new(), anchor: None, place: None, is_unmeasured: true }
+    }
+
+    /// A member has come, gone or changed. The anchor stays, as the last step saw it.
+    pub fn forget_members(&mut self) {
+        self.members.clear();
+        self.is_unmeasured = true;
     }
 
     fn list_members(&mut self, ids: &[HurtboxId], entries: &SecondaryMap<HurtboxId, Entry>) {
@@ -89,6 +95,12 @@ impl Rig {
         Some((anchor, reach))
     }
 
+    /// Leads from the bone that was the anchor to the one that is, if they differ.
+    fn shift_from(&self, before: Option<i32>) -> Option<Affine3A> {
+        let (before, now) = before.zip(self.anchor).filter(|(before, now)| *before != now.0)?;
+        Some(self.posture.bone(before)?.inverse() * self.posture.bone(now.0)?)
+    }
+
     /// Gives the core the pose of each member that is `wanted`, with the skeleton at `place`.
     #[inline]
     fn read(
@@ -99,7 +111,8 @@ impl Rig {
         mut refused: impl FnMut(HurtboxId),
     ) {
         for member in self.members.iter().filter(|member| wanted(member)) {
-            if let Some(bone) = self.posture.bone(member.bone)
+            if !core.has_pose(member.id)
+                && let Some(bone) = self.posture.bone(member.bone)
                 && core.set_pose(VolumeId::Hurt(member.id), &(*place * bone * member.offset)).is_err()
                 && member.enabled
             {
@@ -148,23 +161,26 @@ impl Registry {
             }
         }
         for (turn, (id, rig)) in (reading.step..).zip(&mut self.rigs) {
-            (rig.place, rig.read_from) = (rig.posture.place(), f32::INFINITY);
+            rig.place = rig.posture.place();
             let Some(place) = rig.place else { continue };
-            let is_new = rig.members.is_empty();
-            if is_new {
+            if rig.members.is_empty() {
                 rig.list_members(self.core.rig_members(id), &self.hurtboxes);
             }
             // A modifier may put a bone anywhere, and its poses have been paid for already.
-            if reading.lets_rigs_doze && !rig.posture.has_modifiers() {
-                if is_new || turn % MEASURE_EVERY == 0 {
-                    rig.anchor = rig.measure(&self.hurtboxes);
-                }
-                let anchored = rig.anchor.and_then(|(bone, reach)| {
-                    self.core.set_anchor(id, &(place * rig.posture.bone(bone)?), reach).ok()
-                });
-                if anchored.is_some() {
-                    continue;
-                }
+            let may_doze = reading.lets_rigs_doze && !rig.posture.has_modifiers();
+            if may_doze && (std::mem::take(&mut rig.is_unmeasured) || turn % MEASURE_EVERY == 0) {
+                let before = rig.anchor.map(|(bone, _)| bone);
+                rig.anchor = rig.measure(&self.hurtboxes);
+                rig.shift_from(before).inspect(|shift| self.core.shift_anchor(id, shift));
+            }
+            // A rig that stops dozing has its anchor once more, which its boxes are swept by.
+            let anchored = rig.anchor.and_then(|(bone, reach)| {
+                self.core.set_anchor(id, &(place * rig.posture.bone(bone)?), reach).ok()
+            });
+            if !may_doze {
+                (rig.anchor, rig.is_unmeasured) = (None, true);
+            } else if anchored.is_some() {
+                continue;
             }
             rig.read(
                 &place,
@@ -185,11 +201,10 @@ impl Registry {
             let then = || Some(self.core.anchor(id)? * rig.posture.bone(rig.anchor?.0)?.inverse());
             if let Some(place) = if moved_since { then().or_else(|| rig.posture.place()) } else { rig.place }
             {
-                let unread = self.core.approach(id)..rig.read_from;
-                rig.read_from = unread.start;
+                let approach = self.core.approach(id);
                 rig.read(
                     &place,
-                    |member| member.enabled && unread.contains(&member.reach),
+                    |member| member.enabled && member.reach >= approach,
                     &mut self.core,
                     |member| faults.push(bad_pose(&self.hurtboxes[member])),
                 );

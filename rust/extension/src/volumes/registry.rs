@@ -181,7 +181,9 @@ impl Registry {
         if let Some((key, posture)) = key.zip(posture) {
             let rig = *self.rig_ids.entry(key).or_insert_with(|| self.core.add_rig());
             self.core.move_to_rig(id, Some(rig));
-            self.rigs.insert(rig, Rig::new(posture));
+            if let Some(entry) = self.rigs.entry(rig) {
+                entry.or_insert_with(|| Rig::new(posture)).forget_members();
+            }
             self.rig_of.insert(id, key);
             self.loose.remove(id);
         } else {
@@ -201,7 +203,7 @@ impl Registry {
             self.rig_ids.remove(&key);
             self.rigs.remove(rig);
         } else {
-            self.rigs[rig] = Rig::new(self.rigs[rig].posture.clone());
+            self.rigs[rig].forget_members();
         }
     }
 

@@ -61,7 +61,7 @@ macro_rules! volume_class {
             #[export]
             #[var(set)]
             skeleton: $crate::scene::Handle<godot::classes::Skeleton3D>,
-            /// Whose box this is. If empty: the nearest body above, else the parent of the nearest skeleton, else the parent.
+            /// Whose box this is. If empty: the nearest `CharacterBody3D` above, else another body, else the parent of the nearest skeleton, else the parent.
             #[export]
             #[var(set)]
             combatant: $crate::scene::Handle,

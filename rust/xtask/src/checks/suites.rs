@@ -5,13 +5,12 @@
 //! The default is 60 frames a second, headless.
 
 use std::fs;
-use std::path::Path;
 
 use anyhow::{Result, anyhow};
 
 use super::Tally;
 use crate::engine::{Godot, Log, faults};
-use crate::project::{self, JOLT, Scratch};
+use crate::project;
 use crate::root;
 
 pub fn run(tally: &mut Tally) -> Result<()> {
@@ -29,7 +28,7 @@ pub fn run(tally: &mut Tally) -> Result<()> {
                 continue;
             }
             let folder = match mode {
-                "jolt" => made_once(&mut jolt, jolt_project)?.path(),
+                "jolt" => made_once(&mut jolt, project::rooms_on_jolt)?.path(),
                 _ => made_once(&mut rooms, project::rooms)?,
             };
             let godot = if mode == "drawn" { Godot::drawing(folder) } else { Godot::headless(folder) };
@@ -45,14 +44,6 @@ pub fn run(tally: &mut Tally) -> Result<()> {
 fn made_once<T>(slot: &mut Option<T>, make: fn() -> Result<T>) -> Result<&T> {
     let value = slot.take().map_or_else(make, Ok)?;
     Ok(slot.insert(value))
-}
-
-fn jolt_project() -> Result<Scratch> {
-    let scratch = Scratch::new(&["godot_project"])?;
-    project::copy_folder(&root().join("tests"), &scratch.path().join(Path::new("tests")))?;
-    scratch.add_settings(JOLT)?;
-    project::import(scratch.path())?;
-    Ok(scratch)
 }
 
 /// Records each test of a suite's log. An error line fails the test during which it came.

@@ -48,6 +48,9 @@ pub(super) fn parse(bytes: &[u8]) -> Result<BTreeMap<i64, Weapon>, FileError> {
         let Place { weapon, key, blamed } = place.take();
         let cause = match error.code {
             ron::Error::ExceededRecursionLimit => format!("values are nested more than {MAX_DEPTH} deep"),
+            ron::Error::ExpectedStructLike if weapon.is_none() => {
+                "expected `(version: 1, weapons: {`, but the file is empty, starts with something else, or is all comment (a comment ends only at LF or CRLF)".into()
+            }
             other => other.to_string(),
         };
         let weapon = weapon.map(|weapon| format!("weapon {weapon}: ")).unwrap_or_default();
