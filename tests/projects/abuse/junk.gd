@@ -51,6 +51,9 @@ func instance_of(title):
 		return CombatWorld3D.of(_tree.root)
 	if ClassDB.is_parent_class(title, "Node"):
 		return node(title)
+	var lock = node("LockOnTargeter3D") if title == "LockMark" else null
+	if lock:
+		lock.mark_target(node("CombatTarget3D"))
 	var suited = _kept.filter(func(one): return one.is_class(title))
 	if title == "CombatQuery3D" and suited.is_empty():
 		suited = [CombatQuery3D.of(_tree.root)]
@@ -140,6 +143,7 @@ func _fighter():
 	for box in [CombatHitbox3D.new(), CombatHurtbox3D.new()]:
 		_add(fighter.skeleton, box).bone = "arm"
 	_add(fighter, CombatTarget3D.new())
+	_add(fighter, LockOnTargeter3D.new()).lock_time_near = 0.05
 	_add(_add(fighter, ConeTargeter3D.new()), ConeSwing.new())
 	shake(fighter)
 	return fighter
