@@ -17,6 +17,9 @@ use std::hash::Hash;
 pub use glam;
 use rustc_hash::FxHashMap;
 
+/// Summed tick lengths fall a hair short of the time they should reach.
+const TICK_ROUNDING: f64 = 1e-6;
+
 /// Equal teams are allies, but team 0 is nobody's ally.
 #[inline]
 pub fn are_allies(team: i64, other: i64) -> bool {

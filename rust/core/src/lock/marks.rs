@@ -4,11 +4,10 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::tolerance;
+use crate::TICK_ROUNDING;
 
 pub const MAX_MARKS: usize = 1024;
 pub const MAX_SALVO: usize = 4096;
-/// Summed tick lengths fall a hair short of the time they should reach.
-const ROUNDING: f64 = 1e-6;
 
 /// The order is that of the `REASON_` constants, and of the wire: append only.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -177,12 +176,12 @@ impl Marks {
             let was_locked = mark.is_locked();
             if seen.visible || rules.has_datalink {
                 let seconds = if rules.single { 0.0 } else { rules.lock_time(seen.distance.into()) };
-                let done = (1.0 - mark.progress) * seconds <= delta + ROUNDING;
+                let done = (1.0 - mark.progress) * seconds <= delta + TICK_ROUNDING;
                 (mark.unseen, mark.progress) =
                     (0.0, if done { 1.0 } else { mark.progress + delta / seconds });
             } else {
                 mark.unseen += delta;
-                if mark.unseen + ROUNDING >= rules.decay_seconds {
+                if mark.unseen + TICK_ROUNDING >= rules.decay_seconds {
                     mark.progress = 0.0;
                 }
             }

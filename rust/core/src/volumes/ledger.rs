@@ -6,9 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::HitboxId;
 use super::boxes::Hitbox;
-
-/// Summed tick lengths fall a hair short of the time they should reach.
-const ROUNDING: f64 = 1e-6;
+use crate::TICK_ROUNDING;
 
 /// Whose swings a hitbox counts by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -164,7 +162,8 @@ impl Ledger {
         let rules = &hitbox.rules;
         let rearmed = rules.rearm_on_exit && !rules.windowed && entry.touched_at + 1 < step;
         rearmed
-            || (rules.rehit_seconds > 0.0 && hitbox.clock - entry.struck_at + ROUNDING >= rules.rehit_seconds)
+            || (rules.rehit_seconds > 0.0
+                && hitbox.clock - entry.struck_at + TICK_ROUNDING >= rules.rehit_seconds)
     }
 
     pub fn strike<T>(

@@ -2,7 +2,7 @@ use godot::prelude::*;
 use hitcone_core::cone::Cone;
 
 use super::{rows, scripted};
-use crate::scene::convert::{object, to_core};
+use crate::scene::convert::{is_freed, object, to_core};
 use crate::scene::names;
 
 /// The cone test, as static functions. Yaw is in radians, and 0 faces +Z.
@@ -90,10 +90,6 @@ impl ConeTargeting {
         let mut found: Vec<_> =
             enemies.iter_shared().filter_map(|entry| Some((distance_of(&entry)?, entry))).collect();
         found.sort_by(|(near, _), (far, _)| near.total_cmp(far));
-        found
-            .into_iter()
-            .map(|(_, enemy)| enemy)
-            .filter(|enemy| enemy.object_id_unchecked().is_some_and(InstanceId::lookup_validity))
-            .collect()
+        found.into_iter().map(|(_, enemy)| enemy).filter(|enemy| !is_freed(enemy)).collect()
     }
 }

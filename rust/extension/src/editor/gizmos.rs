@@ -1,7 +1,7 @@
 //! Draws cones, targets and boxes in the 3D view, and lets a cone be dragged.
 
 use godot::builtin::math::ApproxEq;
-use godot::classes::base_material_3d::{Flags, ShadingMode, Transparency};
+use godot::classes::base_material_3d::Flags;
 use godot::classes::{
     Camera3D, EditorInterface, EditorNode3DGizmo, EditorNode3DGizmoPlugin, Geometry2D,
     IEditorNode3DGizmoPlugin, StandardMaterial3D,
@@ -10,8 +10,8 @@ use godot::prelude::*;
 use hitcone_core::cone::Cone;
 
 use super::look::Look;
-use crate::scene::Handle;
 use crate::scene::convert::{copy_into, to_core, to_godot};
+use crate::scene::{Handle, overlay};
 use crate::timeline::Playheads;
 
 const OVERRIDES: &str = "weapon_overrides";
@@ -49,12 +49,9 @@ impl HitconeGizmos {
         if let Some((_, material)) = self.materials.iter().find(|(known, _)| *known == color) {
             return material.clone();
         }
-        let mut material = StandardMaterial3D::new_gd();
-        material.set_shading_mode(ShadingMode::UNSHADED);
-        material.set_transparency(Transparency::ALPHA);
-        material.set_albedo(color);
         // Boxes lie inside the model that they belong to.
-        material.set_flag(Flags::DISABLE_DEPTH_TEST, true);
+        let mut material = overlay::new_material(true);
+        material.set_albedo(color);
         material.set_flag(Flags::DISABLE_FOG, true);
         self.materials.push((color, material.clone()));
         material

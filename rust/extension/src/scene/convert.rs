@@ -75,8 +75,11 @@ pub fn global_pose(node: &Gd<Node3D>) -> Transform3D {
         .fold(Transform3D::IDENTITY, |pose, node| node.get_transform() * pose)
 }
 
+pub fn is_freed(value: &Variant) -> bool {
+    value.object_id_unchecked().is_some_and(|id| !id.lookup_validity())
+}
+
 /// Null in place of a freed object. Returned to typed GDScript, the engine would read its freed memory.
 pub fn living(value: &Variant) -> Variant {
-    let is_freed = value.object_id_unchecked().is_some_and(|id| !id.lookup_validity());
-    if is_freed { Variant::nil() } else { value.clone() }
+    if is_freed(value) { Variant::nil() } else { value.clone() }
 }

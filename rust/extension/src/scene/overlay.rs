@@ -6,13 +6,19 @@ use godot::classes::mesh::PrimitiveType;
 use godot::classes::{ImmediateMesh, MeshInstance3D, StandardMaterial3D};
 use godot::prelude::*;
 
-pub fn new_canvas(name: &str, through_walls: bool) -> Gd<MeshInstance3D> {
+/// Unlit, and see-through where its colour is.
+pub fn new_material(through_walls: bool) -> Gd<StandardMaterial3D> {
     let mut material = StandardMaterial3D::new_gd();
     material.set_shading_mode(ShadingMode::UNSHADED);
     material.set_transparency(Transparency::ALPHA);
+    material.set_flag(Flags::DISABLE_DEPTH_TEST, through_walls);
+    material
+}
+
+pub fn new_canvas(name: &str, through_walls: bool) -> Gd<MeshInstance3D> {
+    let mut material = new_material(through_walls);
     material.set_cull_mode(CullMode::DISABLED);
     material.set_flag(Flags::ALBEDO_FROM_VERTEX_COLOR, true);
-    material.set_flag(Flags::DISABLE_DEPTH_TEST, through_walls);
     let mut canvas = MeshInstance3D::new_alloc();
     canvas.set_name(name);
     canvas.set_mesh(&ImmediateMesh::new_gd());

@@ -56,6 +56,9 @@ impl Rig {
     }
 
     fn list_members(&mut self, ids: &[HurtboxId], entries: &SecondaryMap<HurtboxId, Entry>) {
+        if !self.members.is_empty() {
+            return;
+        }
         self.members.extend(ids.iter().filter_map(|&id| match entries[id].mount(true)? {
             Mount::Bone { bone, offset, .. } => Some(Member {
                 id,
@@ -163,9 +166,7 @@ impl Registry {
         for (turn, (id, rig)) in (reading.step..).zip(&mut self.rigs) {
             rig.place = rig.posture.place();
             let Some(place) = rig.place else { continue };
-            if rig.members.is_empty() {
-                rig.list_members(self.core.rig_members(id), &self.hurtboxes);
-            }
+            rig.list_members(self.core.rig_members(id), &self.hurtboxes);
             // A modifier may put a bone anywhere, and its poses have been paid for already.
             let may_doze = reading.lets_rigs_doze && !rig.posture.has_modifiers();
             if may_doze && (std::mem::take(&mut rig.is_unmeasured) || turn % MEASURE_EVERY == 0) {
@@ -195,9 +196,7 @@ impl Registry {
     pub fn wake(&mut self, rigs: &[RigId], moved_since: bool, faults: &mut Faults) {
         for &id in rigs {
             let Some(rig) = self.rigs.get_mut(id) else { continue };
-            if rig.members.is_empty() {
-                rig.list_members(self.core.rig_members(id), &self.hurtboxes);
-            }
+            rig.list_members(self.core.rig_members(id), &self.hurtboxes);
             let then = || Some(self.core.anchor(id)? * rig.posture.bone(rig.anchor?.0)?.inverse());
             if let Some(place) = if moved_since { then().or_else(|| rig.posture.place()) } else { rig.place }
             {

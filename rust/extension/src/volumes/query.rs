@@ -132,8 +132,7 @@ impl CombatQuery3D {
         };
         let is_excluded = |key: u64| excluded.iter().any(|node| node.key() == key);
         let hurtboxes = found.iter().filter(|found| {
-            excluded.is_empty()
-                || !is_excluded(found.label.node.key()) && !is_excluded(found.label.combatant().key())
+            !is_excluded(found.label.node.key()) && !is_excluded(found.label.combatant().key())
         });
         let hits = hurtboxes.map(|found| {
             CombatHit::new(None, Some(&found.label), &found.touch).with_distance(found.distance)
