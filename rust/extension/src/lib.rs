@@ -2,8 +2,13 @@
 //!
 //! Nothing here calls a script, a `Callable` or a signal while a Rust borrow is held.
 
+// Much of the editor's support lives beside the classes that it serves.
+#![cfg_attr(not(feature = "editor"), allow(dead_code, unused_imports))]
+
 mod cone;
+#[cfg(feature = "editor")]
 mod editor;
+mod entry;
 mod grid;
 mod hud;
 mod lock;
@@ -17,8 +22,8 @@ use godot::prelude::*;
 
 struct Hitcone;
 
-// SAFETY: every class is used from the main thread alone, as the manual requires.
-#[gdextension]
+// SAFETY: a world is touched on the main thread alone; `scene::thread` turns other threads away.
+#[gdextension(entry_symbol = hitcone_bindings_init)]
 unsafe impl ExtensionLibrary for Hitcone {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {

@@ -1,0 +1,7 @@
+fn main() {
+    // Apple's linker would otherwise write the path of the build into the library as its name.
+    if std::env::var("CARGO_CFG_TARGET_VENDOR").is_ok_and(|vendor| vendor == "apple") {
+        println!("cargo::rustc-link-arg-cdylib=-Wl,-install_name,@rpath/libhitcone.dylib");
+    }
+    println!("cargo::rerun-if-changed=build.rs");
+}
