@@ -1,10 +1,12 @@
-//! Puts the weapon file into exports. It is no resource, so the default filters leave it out.
+//! Our part in an export: adding the weapon file, and failing one whose game could not start.
 
-use godot::classes::{EditorExportPlugin, FileAccess, IEditorExportPlugin};
+use godot::classes::editor_export_platform::ExportMessageType;
+use godot::classes::{EditorExportPlugin, FileAccess, IEditorExportPlugin, Os};
 use godot::prelude::*;
 
+use super::export_check;
 use crate::cone::library;
-use crate::scene::settings;
+use crate::scene::{scene_tree, settings};
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorExportPlugin)]
@@ -21,9 +23,25 @@ impl IEditorExportPlugin for HitconeExportPlugin {
     fn export_begin(&mut self, _features: PackedStringArray, _is_debug: bool, _path: GString, _flags: u32) {
         let Some(path) = settings::weapons_file() else { return };
         // Loading reports a broken file now, before a player meets it.
-        library::load(&path);
+        if library::load(&path) != godot::global::Error::OK {
+            fail_on_the_command_line();
+        }
+        // It is no resource, so the default filters leave it out.
         if FileAccess::file_exists(&path) {
             self.base_mut().add_file(&path, &FileAccess::get_file_as_bytes(&path), false);
+        }
+    }
+
+    /// The check waits for our manifest, because a preset may leave the addon out on purpose.
+    fn export_file(&mut self, path: GString, _type: GString, features: PackedStringArray) {
+        if path.get_file() != "hitcone.gdextension" {
+            return;
+        }
+        let Some(mut platform) = self.base().get_export_platform() else { return };
+        let features: Vec<_> = features.as_slice().iter().map(GString::to_string).collect();
+        for problem in export_check::problems(&path, &platform.get_os_name(), &features) {
+            platform.add_message(ExportMessageType::ERROR, "Hitcone", &problem);
+            fail_on_the_command_line();
         }
     }
 
@@ -39,5 +57,15 @@ impl IEditorExportPlugin for HitconeExportPlugin {
 
     fn get_customization_configuration_hash(&self) -> u64 {
         0
+    }
+}
+
+/// Godot leaves a plugin's errors out of its exit code. The last call of `quit` sets that code, and
+/// a deferred one comes after the editor's own.
+fn fail_on_the_command_line() {
+    let arguments = Os::singleton().get_cmdline_args();
+    let is_on_command_line = arguments.as_slice().iter().any(|argument| argument.begins_with("--export-"));
+    if is_on_command_line && let Some(mut tree) = scene_tree() {
+        tree.call_deferred("quit", vslice![1]);
     }
 }

@@ -1,6 +1,7 @@
 //! What Hitcone adds to the editor. Godot starts the plugin by itself when the library loads.
 
 mod export;
+mod export_check;
 mod first_import;
 mod fit_button;
 mod gizmos;
