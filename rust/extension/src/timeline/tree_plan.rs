@@ -101,11 +101,11 @@ impl Builder<'_> {
             },
             line @ AnimationNodeBlendSpace1D => {
                 let points = (0..line.get_blend_point_count()).map(|at| (Vector2::RIGHT * line.get_blend_point_position(at), line.get_blend_point_node(at)));
-                self.space(points.collect(), path, depth)
+                self.space(&node, points.collect(), path, depth)
             },
             plane @ AnimationNodeBlendSpace2D => {
                 let points = (0..plane.get_blend_point_count()).map(|at| (plane.get_blend_point_position(at), plane.get_blend_point_node(at)));
-                self.space(points.collect(), path, depth)
+                self.space(&node, points.collect(), path, depth)
             },
             shot @ AnimationNodeOneShot => Plan::OneShot { node: shot, active: parameter("active"), playing: parameter("internal_active"), inputs },
             switch @ AnimationNodeTransition => Plan::Transition { node: switch, index: parameter("current_index"), previous: parameter("prev_index"), inputs },
@@ -136,14 +136,14 @@ impl Builder<'_> {
 
     fn space(
         &mut self,
+        space: &AnimationNode,
         points: Vec<(Vector2, Option<Gd<AnimationRootNode>>)>,
         path: &str,
         depth: usize,
     ) -> Plan {
-        let points = points
-            .into_iter()
-            .enumerate()
-            .map(|(index, (at, node))| (at, self.child(node.map(Gd::upcast), path, &index, depth)));
+        let points = points.into_iter().enumerate().map(|(index, (at, node))| {
+            (at, self.child(node.map(Gd::upcast), path, &blend_point_name(space, index), depth))
+        });
         Plan::Space {
             points: points.collect(),
             position: StringName::from(&format!("{path}blend_position")),
@@ -257,6 +257,12 @@ impl Plan {
             }
         }
     }
+}
+
+/// A point's parameters go by its name since Godot 4.7, and by its index before.
+fn blend_point_name(space: &AnimationNode, index: usize) -> String {
+    let name = space.get(&format!("blend_point_{index}/name"));
+    if name.booleanize() { name.stringify().to_string() } else { index.to_string() }
 }
 
 /// The length of the cross-fade between two states, if it waits for the first one's end.
