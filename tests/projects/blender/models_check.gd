@@ -12,6 +12,11 @@ func test_a_root_scale_and_trimming_carry_volumes_and_markers_along():
 	near(_clip("tuned", "slash").get_marker_time("hitbox:swing"), 12 / 30.0, 1e-5)
 
 
+func test_a_model_scaled_to_a_hundredth_gets_all_its_volumes():
+	_compare("tiny", 0.01, 0)
+	same(_model("tiny").find_children("*", "MeshInstance3D").size(), 1, "meshes")
+
+
 func test_volumes_ride_their_bones_and_are_not_drawn():
 	for pair in [["fighter", "arm"], ["mixamo", "mixamorig_Hand.R"]]:
 		var model = _model(pair[0])
@@ -70,7 +75,7 @@ func _clip(title, clip):
 func _compare(title, size, first_frame):
 	var model = _model(title)
 	var player = model.get_node("AnimationPlayer")
-	var places = load("res://models/%s.json" % title.replace("tuned", "fighter")).data
+	var places = load("res://models/%s.json" % ("fighter" if size != 1.0 else title)).data
 	player.get_animation("slash").loop_mode = Animation.LOOP_NONE
 	for tag in places:
 		var box = CombatRig.find_hitbox(model, tag)
@@ -83,7 +88,7 @@ func _compare(title, size, first_frame):
 			var worst = 0.0
 			for vertex in places[tag][frame]:
 				worst = maxf(worst, _stray(box, Vector3(vertex[0], vertex[1], vertex[2]) * size))
-			near(worst, 0.0, 0.001, "%s %s at frame %s" % [title, tag, frame])
+			near(worst, 0.0, 0.001 * minf(size, 1.0), "%s %s at frame %s" % [title, tag, frame])
 
 
 ## How far a vertex of Blender's is from the surface of a round shape, or from the nearest corner.

@@ -13,7 +13,7 @@ use hitcone_core::volumes::PoseError;
 
 use super::markers::{WINDOWS, mark_in, warn};
 use crate::scene::combatant::below;
-use crate::scene::convert::{global_pose, to_affine, to_core, to_transform};
+use crate::scene::convert::{global_pose, to_affine, to_core, to_transform, unscaled};
 use crate::scene::shapes;
 use crate::volumes::{CombatHitbox3D, CombatHurtbox3D};
 
@@ -89,7 +89,7 @@ impl Model {
         let pose = global_pose(&mesh.clone().upcast());
         PoseError::check(&to_affine(pose)).map_err(|error| error.to_string())?;
         // The scale goes into the shape, which is then in metres whatever the rig's scale.
-        let scale = pose.basis.orthonormalized().inverse() * pose.basis;
+        let scale = unscaled(pose.basis).ok_or(PoseError.to_string())?.transposed() * pose.basis;
         let surfaces = mesh.get_mesh().into_iter().flat_map(|mesh| {
             (0..mesh.get_surface_count()).filter_map(move |surface| mesh.surface_get_arrays(surface).front())
         });

@@ -26,6 +26,16 @@ pub fn to_transform(pose: &Affine3A) -> Transform3D {
     Transform3D::from_cols(x, y, z, origin)
 }
 
+/// The basis without its scale and shear, or None if it is flat. godot-rust's `orthonormalized`
+/// takes any scale under 0.02 for flat, and panics.
+pub fn unscaled(basis: Basis) -> Option<Basis> {
+    let x = basis.col_a().try_normalized()?;
+    let y = basis.col_b().try_normalized()?;
+    let z = basis.col_c().try_normalized()?;
+    let unit_columns = Basis::from_cols(x, y, z);
+    (unit_columns.determinant().abs() > 1e-4).then(|| unit_columns.orthonormalized())
+}
+
 /// The number by which the core knows an object.
 #[inline]
 pub fn key<T: GodotClass>(object: &Gd<T>) -> u64 {

@@ -6,6 +6,7 @@ use godot::prelude::*;
 use super::mount::find_bone;
 use super::{CombatHitbox3D, CombatHurtbox3D, missing_hurtboxes};
 use crate::scene::combatant::below;
+use crate::scene::convert::unscaled;
 use crate::scene::{Handle, complain, report};
 
 /// Finds a character's boxes, and holds nodes to its bones.
@@ -89,7 +90,9 @@ impl CombatRig {
         Self::detach_from_bone(Some(node.clone()));
         let (place, scale) =
             (skeleton.get_global_transform() * socket.get_transform(), node.get_global_basis().get_scale());
-        node.set_global_transform(place.orthonormalized().scaled_local(scale));
+        // A bone that is scaled to nothing, to hide a limb, has no direction to give.
+        let rotation = unscaled(place.basis).unwrap_or_default();
+        node.set_global_transform(Transform3D::new(rotation, place.origin).scaled_local(scale));
         let mut remote = RemoteTransform3D::new_alloc();
         remote.set_update_scale(false);
         remote.set_remote_node(&node.get_path());
