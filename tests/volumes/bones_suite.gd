@@ -161,3 +161,31 @@ func test_generated_hurtboxes_fit_the_skinned_limbs_at_any_scale():
 		same(CombatRig.generate_hurtboxes(puppet.skeleton).size(), 0, "a second time")
 	expect_error("skins no mesh")
 	same(CombatRig.generate_hurtboxes(rig()).size(), 0)
+
+
+func test_socket_works_on_a_rig_of_any_scale():
+	for size in [0.01, 0.0]:
+		var skeleton = rig(["hand"])
+		skeleton.set_bone_pose_scale(0, Vector3.ONE * size)
+		skeleton.set_bone_pose_position(0, Vector3.RIGHT * 2)
+		var sword = add(Node3D.new())
+		CombatRig.attach_to_bone(sword, skeleton, "hand")
+		near(sword.global_position, Vector3.RIGHT * 2)
+		near(sword.scale, Vector3.ONE)
+		sword.free()
+
+
+func test_box_survives_a_skeleton_that_leaves_unannounced():
+	for way in ["changed_while_leaving", "signals_blocked"]:
+		var skeleton = rig()
+		var shield = hurtbox({bone = "arm", skeleton = skeleton, name = way})
+		hitbox({name = "Sword"})
+		await ticks(2)
+		if way == "signals_blocked":
+			skeleton.set_block_signals(true)
+		else:
+			skeleton.tree_exiting.connect(func(): shield.team = 3)
+		skeleton.get_parent().free()
+		expect_error("has no skeleton")
+		await ticks(5)
+		same(CombatQuery3D.of(self).raycast_all(Vector3.DOWN, Vector3.UP), [])

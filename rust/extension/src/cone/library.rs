@@ -1,8 +1,7 @@
-//! The one weapon table of the process.
+//! The one weapon table of the process. Any thread may use it: a scene that loads in the background reads it.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use godot::classes::FileAccess;
 use godot::classes::file_access::ModeFlags;
@@ -11,44 +10,58 @@ use godot::prelude::*;
 use hitcone_core::cone::weapons::{MAX_FILE_BYTES, Weapon, WeaponTable};
 
 use super::rows::Row;
-use crate::scene::{Handle, emit, settings};
+use crate::scene::{Handle, emit, report, settings, thread};
 
 struct Library {
     table: WeaponTable,
-    rows: BTreeMap<i64, Rc<Row>>,
+    rows: BTreeMap<i64, Arc<Row>>,
     error: String,
 }
 
-thread_local! {
-    static LIBRARY: RefCell<Option<Library>> = const { RefCell::new(None) };
-    static MANAGERS: RefCell<Vec<Handle>> = const { RefCell::new(Vec::new()) };
+static LIBRARY: Mutex<Option<Library>> = Mutex::new(None);
+static MANAGERS: Mutex<Vec<InstanceId>> = Mutex::new(Vec::new());
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Library {
     fn new(table: WeaponTable) -> Self {
-        let rows = table.iter().map(|(id, weapon)| (id, Rc::new(Row::new(weapon.clone())))).collect();
+        let rows = table.iter().map(|(id, weapon)| (id, Arc::new(Row::new(weapon.clone())))).collect();
         Self { table, rows, error: String::new() }
+    }
+
+    /// The project's table, or the built-in one and the reason why.
+    fn of_project() -> Self {
+        match settings::weapons_file().map(|path| read_file(&path)) {
+            Some(Ok(table)) => Self::new(table),
+            Some(Err((_, error))) => Self { error, ..Self::new(WeaponTable::default()) },
+            None => Self::new(WeaponTable::default()),
+        }
     }
 }
 
 /// Runs `read` on the table, which is loaded on first use.
 fn with<R>(read: impl FnOnce(&mut Library) -> R) -> R {
-    if LIBRARY.with_borrow(Option::is_none) {
-        LIBRARY.set(Some(Library::new(WeaponTable::default())));
-        if let Some(path) = settings::weapons_file() {
-            replace_from(&path);
-        }
+    let mut load_error = String::new();
+    let outcome = read(locked(&LIBRARY).get_or_insert_with(|| {
+        let library = Library::of_project();
+        load_error.clone_from(&library.error);
+        library
+    }));
+    // Reported once the lock is free, because a game's logger may ask for the table.
+    if !load_error.is_empty() {
+        report(load_error);
     }
-    LIBRARY
-        .with_borrow_mut(|library| read(library.get_or_insert_with(|| Library::new(WeaponTable::default()))))
+    outcome
 }
 
 /// The row of a type, or of type 0 if there is none.
-pub fn row(weapon_type: i64) -> Rc<Row> {
+pub fn row(weapon_type: i64) -> Arc<Row> {
     with(|library| library.rows[&library.table.resolve(weapon_type)].clone())
 }
 
-pub fn rows() -> BTreeMap<i64, Rc<Row>> {
+pub fn rows() -> BTreeMap<i64, Arc<Row>> {
     with(|library| library.rows.clone())
 }
 
@@ -68,7 +81,7 @@ pub fn set_row(weapon_type: i64, given: &AnyDictionary) -> Error {
             row.weapon.name = before.weapon.name.clone();
         }
         library.table.set(weapon_type, Weapon::clone(&row.weapon));
-        library.rows.insert(weapon_type, Rc::new(row));
+        library.rows.insert(weapon_type, Arc::new(row));
         library.error.clear();
     });
     announce();
@@ -76,12 +89,15 @@ pub fn set_row(weapon_type: i64, given: &AnyDictionary) -> Error {
 }
 
 pub fn load(path: &GString) -> Error {
-    with(|_| ());
-    let outcome = replace_from(path);
-    if outcome == Error::OK {
-        announce();
+    match read_file(path) {
+        Ok(table) => {
+            let library = Library::new(table);
+            locked(&LIBRARY).replace(library);
+            announce();
+            Error::OK
+        }
+        Err((code, message)) => fail(code, message),
     }
-    outcome
 }
 
 /// Takes up the table that the project's setting names now.
@@ -89,54 +105,46 @@ pub fn reload() {
     if let Some(path) = settings::weapons_file() {
         load(&path);
     } else {
-        LIBRARY.take();
+        locked(&LIBRARY).take();
         announce();
     }
 }
 
-fn replace_from(path: &GString) -> Error {
+fn read_file(path: &GString) -> Result<WeaponTable, (Error, String)> {
     let Some(mut file) = FileAccess::open(path, ModeFlags::READ) else {
-        let cause = FileAccess::get_open_error();
-        return fail(
-            cause,
-            format!(
-                "{path}: cannot open the weapon file ({})",
-                godot::global::error_string(cause.ord().into())
-            ),
-        );
+        let code = FileAccess::get_open_error();
+        let cause = godot::global::error_string(code.ord().into());
+        return Err((code, format!("{path}: cannot open the weapon file ({cause})")));
     };
     // One byte past the limit is enough for the refusal.
     let length = file.get_length().min(MAX_FILE_BYTES as u64 + 1);
     let bytes = file.get_buffer(length as i64);
-    match WeaponTable::parse(bytes.as_slice()) {
-        Ok(table) => {
-            LIBRARY.set(Some(Library::new(table)));
-            Error::OK
-        }
-        Err(error) => fail(Error::ERR_PARSE_ERROR, format!("{path}: {error}")),
-    }
+    WeaponTable::parse(bytes.as_slice()).map_err(|error| (Error::ERR_PARSE_ERROR, format!("{path}: {error}")))
 }
 
 fn fail(code: Error, message: String) -> Error {
     with(|library| library.error = message.clone());
-    crate::scene::report(message);
+    report(message);
     code
 }
 
 pub fn add_manager(manager: &Gd<Node>) {
-    MANAGERS.with_borrow_mut(|managers| {
-        managers.retain(|manager| manager.peek().is_some());
-        managers.push(Handle::new(manager));
-    });
+    let mut managers = locked(&MANAGERS);
+    managers.retain(|manager| manager.lookup_validity());
+    managers.push(manager.instance_id());
 }
 
 fn announce() {
-    for manager in MANAGERS.with_borrow(Vec::clone) {
-        emit(&manager, &"weapons_changed".into(), || []);
-    }
+    thread::on_main(|| {
+        let managers = locked(&MANAGERS).clone();
+        for manager in managers {
+            let manager: Handle = Gd::try_from_instance_id(manager).ok().into();
+            emit(&manager, &"weapons_changed".into(), || []);
+        }
+    });
 }
 
 pub fn shut_down() {
-    LIBRARY.take();
-    MANAGERS.take();
+    locked(&LIBRARY).take();
+    locked(&MANAGERS).clear();
 }

@@ -13,6 +13,12 @@ pub struct Row {
     dictionary: VarDictionary,
 }
 
+// SAFETY: the Dictionary is never changed or handed out once the row is made, only copied, and the
+// engine counts its references atomically.
+unsafe impl Send for Row {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Row {}
+
 impl Row {
     pub fn new(weapon: Weapon) -> Self {
         Self { dictionary: to_dictionary(&weapon), weapon }

@@ -1,6 +1,6 @@
 //! One targeter's look at the world. Its settings are copied first, so no borrow is held meanwhile.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use godot::prelude::*;
 use hitcone_core::are_allies;
@@ -14,7 +14,7 @@ use crate::scene::convert::{key, to_godot};
 use crate::scene::{Handle, Rays, TargetKind, names};
 
 pub struct Scanner {
-    pub row: Rc<Row>,
+    pub row: Arc<Row>,
     pub feet: Vec3,
     pub origin: Vec3,
     pub yaw: f64,

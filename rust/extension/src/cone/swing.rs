@@ -1,4 +1,5 @@
 use std::rc::Rc;
+use std::sync::Arc;
 
 use godot::classes::AnimationMixer;
 use godot::classes::notify::NodeNotification;
@@ -12,6 +13,7 @@ use super::scan::Scanner;
 use super::system::Cones;
 use super::targeter::ConeTargeter3D;
 use crate::scene::convert::to_godot;
+use crate::scene::thread::deferred_to_main;
 use crate::scene::{Handle, World, complain, emit, inspector, next_order};
 use crate::timeline::{ClipProgress, Mixers};
 
@@ -29,7 +31,7 @@ struct Attack {
     serial: u64,
     swing: Swing,
     pace: Pace,
-    row: Rc<Row>,
+    row: Arc<Row>,
     damage: Damage,
 }
 
@@ -119,6 +121,9 @@ impl ConeSwing {
     /// defaults; `hits`, `max_targets` and `knockback` from the weapon's row.
     #[func(gd_self)]
     fn start(this: Gd<Self>, combo_step: i64, duration: f64, damage: AnyDictionary) {
+        if deferred_to_main(&this, "start", &[&combo_step, &duration, &damage]) {
+            return;
+        }
         let usable = duration > 0.0 && duration.is_finite();
         let pace = if usable {
             Ok(Pace::Seconds(duration))
@@ -133,6 +138,9 @@ impl ConeSwing {
     /// So does a clip that has not begun to play within two seconds.
     #[func(gd_self)]
     fn start_clip(this: Gd<Self>, combo_step: i64, clip: StringName, damage: AnyDictionary) {
+        if deferred_to_main(&this, "start_clip", &[&combo_step, &clip, &damage]) {
+            return;
+        }
         let pace = this.bind().follow(clip).map(Pace::Clip);
         Self::begin(this, combo_step, pace, &damage);
     }
@@ -140,6 +148,9 @@ impl ConeSwing {
     /// Moves the swing on by `delta` seconds, or up to where its clip is.
     #[func(gd_self)]
     fn advance(this: Gd<Self>, delta: f64) {
+        if deferred_to_main(&this, "advance", &[&delta]) {
+            return;
+        }
         if !(delta >= 0.0 && delta.is_finite()) {
             return complain(&this, "advance: delta must be a finite number, 0 or more");
         }
@@ -149,6 +160,9 @@ impl ConeSwing {
     /// Ends the swing at once. It lands nothing more.
     #[func(gd_self)]
     fn interrupt(mut this: Gd<Self>) {
+        if deferred_to_main(&this, "interrupt", &[]) {
+            return;
+        }
         this.bind_mut().interruptions += 1;
         Self::end(&Handle::new(&this), "interrupted");
     }

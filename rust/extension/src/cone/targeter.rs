@@ -1,6 +1,7 @@
 use std::cell::RefCell;
 use std::f64::consts::PI;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
@@ -15,6 +16,7 @@ use super::scan::{Findings, Scanner};
 use super::system::Cones;
 use super::{info, library};
 use crate::scene::convert::{count, object, to_core, to_godot};
+use crate::scene::thread::refused_off_main;
 use crate::scene::{
     Amount, Handle, List, Table, World, combatant, complain, emit, in_editor, inspector, names, next_order,
 };
@@ -27,8 +29,8 @@ struct Membership {
 
 /// The table's row with `weapon_overrides` applied, and what it was made from.
 struct Overridden {
-    from: (Rc<Row>, u32),
-    row: Rc<Row>,
+    from: (Arc<Row>, u32),
+    row: Arc<Row>,
 }
 
 /// Finds what a fighter's weapon cone holds, once a physics tick.
@@ -115,8 +117,9 @@ impl INode3D for ConeTargeter3D {
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         if property.property_name == "weapon_type" {
             // Commas and colons are the separators of the drop-down's list.
-            let label =
-                |(id, row): (i64, Rc<Row>)| format!("{id} {}:{id}", row.weapon.name.replace([',', ':'], " "));
+            let label = |(id, row): (i64, Arc<Row>)| {
+                format!("{id} {}:{id}", row.weapon.name.replace([',', ':'], " "))
+            };
             let labels: Vec<_> = library::rows().into_iter().map(label).collect();
             inspector::offer(property, PropertyHint::ENUM, &labels.join(","));
         }
@@ -177,8 +180,8 @@ impl ConeTargeter3D {
     /// `{kind, name, hp, max_hp}` for an enemy, `{kind, name}` for an item, and `{}` for a container or nothing.
     #[func(gd_self)]
     pub fn get_primary_target_info(this: Gd<Self>) -> VarDictionary {
-        let findings = this.bind().findings.clone();
-        findings.primary.as_ref().and_then(|(target, role)| info::describe(target, *role)).unwrap_or_default()
+        let primary = this.bind().findings.primary.clone();
+        primary.and_then(|(target, role)| info::describe(&target, role)).unwrap_or_default()
     }
 
     /// The global yaw, in radians, at which this node would face the nearest of `get_targets()`. With none, its present yaw.
@@ -264,22 +267,22 @@ impl ConeTargeter3D {
         (to_core(pose.origin), yaw_towards(front).unwrap_or(0.0))
     }
 
-    fn apply_overrides(&self, row: &Rc<Row>) -> Result<Rc<Row>, RowError> {
+    fn apply_overrides(&self, row: &Arc<Row>) -> Result<Arc<Row>, RowError> {
         if self.weapon_overrides.is_empty() {
             Ok(row.clone())
         } else {
-            row.overridden(&self.weapon_overrides).map(Rc::new)
+            row.overridden(&self.weapon_overrides).map(Arc::new)
         }
     }
 
     /// The weapon in hand. Scripts may change the overrides in place, so their hash is compared.
-    pub(crate) fn row(&self) -> Rc<Row> {
+    pub(crate) fn row(&self) -> Arc<Row> {
         let row = library::row(self.weapon_type);
         if self.weapon_overrides.is_empty() {
             return row;
         }
         let hash = self.weapon_overrides.hash_u32();
-        let before = self.overridden.take().filter(|before| Rc::ptr_eq(&before.from.0, &row));
+        let before = self.overridden.take().filter(|before| Arc::ptr_eq(&before.from.0, &row));
         let current = match before {
             Some(before) if before.from.1 == hash => before.row,
             _ => self.apply_overrides(&row).unwrap_or_else(|error| {
@@ -296,7 +299,8 @@ impl ConeTargeter3D {
 
     pub(crate) fn scanner(&self) -> Scanner {
         let (feet, yaw) = self.stance();
-        let member = self.membership.as_ref();
+        // The outline may be asked for on any thread, and it needs nothing of the world.
+        let member = self.membership.as_ref().filter(|_| godot::init::is_main_thread());
         Scanner {
             row: self.row(),
             feet,
@@ -324,6 +328,9 @@ impl ConeTargeter3D {
 
     /// Runs `look` on targets that are read afresh. `None` off the tree.
     pub(super) fn with_snapshot<R>(this: &Gd<Self>, look: impl FnOnce(&Cones, &Snapshot) -> R) -> Option<R> {
+        if refused_off_main("a scan by ConeTargeter3D") {
+            return None;
+        }
         let world = this.bind().membership.as_ref()?.world.clone();
         let cones = world.system::<Cones>();
         Some(look(&cones, &cones.snapshot(&world, this.get_tree())))

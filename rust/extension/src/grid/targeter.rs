@@ -1,4 +1,5 @@
-use std::cell::{Cell as Flag, RefCell, RefMut};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use godot::classes::{Camera3D, GridMap};
 use godot::prelude::*;
@@ -47,9 +48,10 @@ pub struct GridTargeter {
     /// One of the `STATE_` constants.
     #[var(get, no_set)]
     state: PhantomVar<i64>,
-    #[init(val = RefCell::new(Board::new(|unit| InstanceId::from_i64(unit as i64).lookup_validity())))]
-    board: RefCell<Board<Gd<GridSkill>>>,
-    map_is_unread: Flag<bool>,
+    /// Behind a lock, because an AI may ask for cells from several threads at once.
+    #[init(val = Mutex::new(Board::new(|unit| InstanceId::from_i64(unit as i64).lookup_validity())))]
+    board: Mutex<Board<Gd<GridSkill>>>,
+    map_is_unread: AtomicBool,
     pub(super) flow: Flow<Gd<GridSkill>>,
     pub(super) told_state: i64,
     /// Rises whenever the highlights may have changed.
@@ -131,10 +133,10 @@ impl GridTargeter {
     #[func]
     fn set_grid_map(&mut self, grid_map: Option<Gd<GridMap>>) {
         if self.grid_map.key() != 0 {
-            self.board.get_mut().terrain = Terrain::default();
+            self.board.get_mut().unwrap_or_else(PoisonError::into_inner).terrain = Terrain::default();
         }
         self.grid_map = grid_map.into();
-        self.map_is_unread.set(true);
+        self.map_is_unread.store(true, Relaxed);
         self.revision += 1;
     }
 
@@ -150,7 +152,7 @@ impl GridTargeter {
     /// Replaces the solid cells, those of `set_solid` too, with the used cells of `grid_map`, if there is one.
     #[func(gd_self)]
     fn refresh_grid(this: Gd<Self>) {
-        this.bind().map_is_unread.set(true);
+        this.bind().map_is_unread.store(true, Relaxed);
         casting::tell_board_changed(&this);
     }
 
@@ -365,9 +367,9 @@ impl GridTargeter {
 }
 
 impl GridTargeter {
-    pub(super) fn board(&self) -> RefMut<'_, Board<Gd<GridSkill>>> {
-        let mut board = self.board.borrow_mut();
-        if let Some(map) = self.grid_map.peek().filter(|_| self.map_is_unread.take()) {
+    pub(super) fn board(&self) -> MutexGuard<'_, Board<Gd<GridSkill>>> {
+        let mut board = self.board.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(map) = self.grid_map.peek().filter(|_| self.map_is_unread.swap(false, Relaxed)) {
             board.terrain = Terrain::default();
             // A GridMap's coordinates have 16 bits, so none is too far.
             map.get_used_cells()

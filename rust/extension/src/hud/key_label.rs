@@ -1,6 +1,6 @@
 //! The short name of what an action is bound to, on the device that was last used.
 
-use std::cell::Cell;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use godot::classes::*;
 use godot::global::{Key, MouseButton};
@@ -37,9 +37,7 @@ const PAD_AXES: [[&str; 2]; 6] = [
 /// The display servers that know the keyboard's layout. Asking another is an engine error.
 const KNOW_LAYOUTS: [&str; 4] = ["X11", "Wayland", "Windows", "macOS"];
 
-thread_local! {
-    static PAD_WAS_LAST: Cell<bool> = const { Cell::new(false) };
-}
+static PAD_WAS_LAST: AtomicBool = AtomicBool::new(false);
 
 /// Starts noting which device is used, as soon as there is a window to listen to.
 pub fn watch_devices() {
@@ -58,17 +56,19 @@ pub fn watch_devices() {
 
 fn note_device(event: Gd<InputEvent>) {
     match_class! { event,
-        _ @ InputEventJoypadButton => PAD_WAS_LAST.set(true),
-        motion @ InputEventJoypadMotion => PAD_WAS_LAST.set(PAD_WAS_LAST.get() || motion.get_axis_value().abs() > STICK_THRESHOLD),
-        _ @ InputEventKey => PAD_WAS_LAST.set(false),
-        _ @ InputEventMouseButton => PAD_WAS_LAST.set(false),
+        _ @ InputEventJoypadButton => PAD_WAS_LAST.store(true, Relaxed),
+        motion @ InputEventJoypadMotion => if motion.get_axis_value().abs() > STICK_THRESHOLD {
+            PAD_WAS_LAST.store(true, Relaxed);
+        },
+        _ @ InputEventKey => PAD_WAS_LAST.store(false, Relaxed),
+        _ @ InputEventMouseButton => PAD_WAS_LAST.store(false, Relaxed),
     }
 }
 
 pub fn action_label(action: &StringName) -> GString {
     let mut actions = InputMap::singleton();
     let events = if actions.has_action(action) { actions.action_get_events(action) } else { Array::new() };
-    let label = if PAD_WAS_LAST.get() { pad_label } else { desk_label };
+    let label = if PAD_WAS_LAST.load(Relaxed) { pad_label } else { desk_label };
     GString::from(&events.iter_shared().find_map(label).unwrap_or_default())
 }
 

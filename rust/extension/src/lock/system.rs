@@ -11,6 +11,7 @@ use super::link::{self, REPORT, REQUEST, Role, SERVER};
 use super::server::{Guests, TICKS_BETWEEN_REPORTS};
 use super::survey::Survey;
 use super::{LockMark, LockOnTargeter3D};
+use crate::scene::thread::refused_off_main;
 use crate::scene::{Handle, Rank, System, World, emit, warn};
 
 type Targeter = Handle<LockOnTargeter3D>;
@@ -59,6 +60,9 @@ pub struct LockState {
 
 /// Runs `work` on a targeter's state, then sends and emits what follows, with no borrow held. None off the tree.
 pub fn operate<R>(this: &Targeter, work: impl FnOnce(&mut LockState, &Survey) -> R) -> Option<R> {
+    if refused_off_main("LockOnTargeter3D") {
+        return None;
+    }
     let mut node = this.in_tree()?;
     let role = link::role(&node);
     let peers = if this.peek()?.bind().state.guests.is_empty() {

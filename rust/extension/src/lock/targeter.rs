@@ -14,6 +14,7 @@ use super::link::{self, REPORT, REQUEST, Role, SERVER};
 use super::survey::Survey;
 use super::system::{LockState, Locks, operate, receive};
 use crate::scene::convert::{count, object, to_core};
+use crate::scene::thread::refused_off_main;
 use crate::scene::{Amount, Handle, World, combatant, complain, inspector, next_order};
 
 /// Marks targets and ground points, locks on to them, and plans salvos. Online, the server checks every step.
@@ -352,6 +353,9 @@ impl LockOnTargeter3D {
     /// It goes round the locked marks assigned to that weapon, and carries on from where the last salvo stopped.
     #[func(gd_self)]
     fn plan_salvo(this: Gd<Self>, weapon: i64, count: i64) -> Array<Gd<LockMark>> {
+        if refused_off_main("LockOnTargeter3D") {
+            return Array::new();
+        }
         let handle = Handle::new(&this);
         let planned = operate(&handle, |state, survey| match state.role {
             _ if !(0..32).contains(&weapon) || !(0..=MAX_SALVO as i64).contains(&count) => {
@@ -411,7 +415,7 @@ impl LockOnTargeter3D {
         let asked = operate(&Handle::new(this), |state, survey| {
             request(state, survey).map(|request| state.submit(request, survey))
         });
-        if asked.is_none() && this.is_instance_valid() {
+        if asked.is_none() && this.is_instance_valid() && !this.is_inside_tree() {
             complain(this, "it cannot mark while it is not in the tree");
         }
     }

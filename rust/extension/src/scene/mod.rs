@@ -16,11 +16,12 @@ pub mod shapes;
 mod target;
 mod targets;
 mod tell;
+pub mod thread;
 mod world;
 
 pub use amount::Amount;
 pub use handle::Handle;
-pub use links::Links;
+pub use links::{Links, OffMain};
 pub use loose::{List, Table};
 pub use names::{Names, names};
 pub use rays::{BodyHit, MAX_BODIES, Rays};

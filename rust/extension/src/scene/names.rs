@@ -1,7 +1,6 @@
 //! Names that are looked up every tick. Making a `StringName` costs more than the look-up.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use godot::builtin::StringName;
 
@@ -25,14 +24,13 @@ names! {
     hit_received hit_landed hit_stayed hit_ended blocked callable flags call
 }
 
-thread_local! {
-    static NAMES: RefCell<Option<Rc<Names>>> = const { RefCell::new(None) };
-}
+/// One for all threads. A worker thread's own copy would be dropped after the engine has shut down.
+static NAMES: Mutex<Option<Arc<Names>>> = Mutex::new(None);
 
-pub fn names() -> Rc<Names> {
-    NAMES.with_borrow_mut(|names| names.get_or_insert_with(|| Rc::new(Names::new())).clone())
+pub fn names() -> Arc<Names> {
+    NAMES.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| Arc::new(Names::new())).clone()
 }
 
 pub(super) fn shut_down() {
-    NAMES.take();
+    NAMES.lock().unwrap_or_else(PoisonError::into_inner).take();
 }

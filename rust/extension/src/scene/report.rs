@@ -1,7 +1,7 @@
 //! Errors that are shown once, however often their cause comes round.
 
-use std::cell::RefCell;
 use std::fmt::Display;
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use godot::classes::Engine;
 use godot::prelude::*;
@@ -10,9 +10,8 @@ use rustc_hash::FxHashMap;
 /// A cause that stays away this many physics ticks is news again.
 const QUIET_TICKS: u64 = 120;
 
-thread_local! {
-    static LAST_SEEN: RefCell<FxHashMap<(u64, String), u64>> = RefCell::default();
-}
+/// The tick at which each node last had each error. It is shared, so that ten threads give one error.
+static LAST_SEEN: LazyLock<Mutex<FxHashMap<(u64, String), u64>>> = LazyLock::new(Mutex::default);
 
 /// Reports an error that belongs to no node.
 pub fn report(message: impl Display) {
@@ -47,8 +46,8 @@ fn news_of<T: Inherits<Node>>(node: &Gd<T>, message: impl Display) -> Option<Str
 
 fn is_news(subject: u64, message: &str) -> bool {
     let now = Engine::singleton().get_physics_frames();
-    LAST_SEEN.with_borrow_mut(|seen| {
-        hitcone_core::make_room(seen, |_, last| now - *last <= QUIET_TICKS);
-        seen.insert((subject, message.to_owned()), now).is_none_or(|last| now - last > QUIET_TICKS)
-    })
+    let is_recent = |last: u64| now.saturating_sub(last) <= QUIET_TICKS;
+    let mut seen = LAST_SEEN.lock().unwrap_or_else(PoisonError::into_inner);
+    hitcone_core::make_room(&mut seen, |_, last| is_recent(*last));
+    !seen.insert((subject, message.to_owned()), now).is_some_and(is_recent)
 }

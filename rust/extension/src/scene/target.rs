@@ -5,6 +5,7 @@ use godot::prelude::*;
 use hitcone_core::cone::Body;
 
 use super::convert::to_core;
+use super::thread::deferred_to_main;
 use super::{Amount, Handle, TargetView, World, combatant, complain, inspector, next_order};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -113,6 +114,17 @@ impl CombatTarget3D {
         self.rejoin();
     }
 
+    /// Joins the world anew with the present settings, in the same place in its order.
+    #[func(rename = _rejoin)]
+    fn rejoin(&mut self) {
+        if self.membership.is_none() || deferred_to_main(&self.to_gd(), "_rejoin", &[]) {
+            return;
+        }
+        if let Some(order) = self.leave() {
+            self.join(order);
+        }
+    }
+
     #[func]
     fn set_team(&mut self, team: i64) {
         self.team = team;
@@ -166,6 +178,9 @@ impl CombatTarget3D {
     /// The world keeps a copy of the settings, because borrowing a node costs more than reading its place.
     fn publish(&self) {
         let Some(Membership { world, order, combatant }) = &self.membership else { return };
+        if deferred_to_main(&self.to_gd(), "_rejoin", &[]) {
+            return;
+        }
         let view = TargetView {
             part: Handle::new(&self.to_gd()),
             combatant: combatant.clone(),
@@ -182,12 +197,6 @@ impl CombatTarget3D {
         let Membership { world, order, combatant } = self.membership.take()?;
         world.targets.borrow_mut().remove(order, combatant.key());
         Some(order)
-    }
-
-    fn rejoin(&mut self) {
-        if let Some(order) = self.leave() {
-            self.join(order);
-        }
     }
 
     pub fn kind(&self) -> TargetKind {

@@ -9,6 +9,7 @@ use godot::prelude::*;
 
 use super::Handle;
 use super::targets::Targets;
+use super::thread::refused_off_main;
 
 /// The order in which the systems of a world tick.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -60,7 +61,7 @@ impl World {
     /// The world that a node is in. There is none off the tree, and none in the editor.
     pub fn of<T: Inherits<Node>>(node: &Gd<T>) -> Option<Rc<World>> {
         let node = node.upcast_ref::<Node>();
-        if !node.is_inside_tree() || in_editor() {
+        if !node.is_inside_tree() || in_editor() || refused_off_main("finding a node's combat world") {
             return None;
         }
         let id = node.get_viewport()?.find_world_3d()?.instance_id();

@@ -10,8 +10,8 @@ use hitcone_core::timeline::{Cursor, Looping, Reading};
 
 use super::clip::{Clip, Frame, looping};
 use super::tree_plan::{Builder, Claim, Plan};
-use crate::scene::Links;
 use crate::scene::convert::number;
+use crate::scene::{Links, OffMain};
 
 /// Seconds of rounding in a position.
 const HAIR: f64 = 1e-4;
@@ -118,7 +118,9 @@ impl Graph {
         let plan = builder.plan(root.clone().map(Gd::upcast), "parameters/", Vec::new(), 0);
         for node in &builder.nodes {
             for signal in ["changed", "tree_changed"] {
-                links.add(node, signal, &Rc::downgrade(&changed), |changed, _| changed.set(true));
+                links.add(node, signal, OffMain::Defer, &Rc::downgrade(&changed), |changed, _| {
+                    changed.set(true)
+                });
             }
         }
         Self { root, plan, leaves, changed, _links: links }

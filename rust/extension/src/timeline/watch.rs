@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::clip::Frame;
 use super::player::PlayerReader;
 use super::tree::TreeReader;
-use crate::scene::{Handle, Links};
+use crate::scene::{Handle, Links, OffMain};
 
 pub enum News<'a> {
     Played(&'a Frame),
@@ -53,12 +53,14 @@ impl Watch {
     fn new(mixer: &Gd<AnimationMixer>) -> Rc<Self> {
         Rc::new_cyclic(|this: &Weak<Self>| {
             let mut links = Links::default();
-            links.add(mixer, "mixer_applied", this, |watch, _| watch.on_applied());
+            links.add(mixer, "mixer_applied", OffMain::Defer, this, |watch, _| watch.on_applied());
             if mixer.is_dynamic_class_of::<AnimationPlayer>() {
                 for signal in ["animation_finished", "animation_changed"] {
-                    links.add(mixer, signal, this, |watch, arguments| watch.on_finished(arguments[0]));
+                    links.add(mixer, signal, OffMain::Defer, this, |watch, arguments| {
+                        watch.on_finished(arguments[0])
+                    });
                 }
-                links.add(mixer, "current_animation_changed", this, |watch, arguments| {
+                links.add(mixer, "current_animation_changed", OffMain::Defer, this, |watch, arguments| {
                     let news = watch.player.borrow_mut().on_changed(arguments[0].stringify().is_empty());
                     news.iter().for_each(|news| watch.tell(news));
                 });

@@ -7,6 +7,7 @@ use super::hit::CombatHit;
 use super::registry::Role;
 use super::shared::volume_class;
 use crate::scene::convert::count;
+use crate::scene::thread::{deferred_to_main, refused_off_main};
 use crate::scene::{Amount, Handle, Table};
 use crate::timeline::{Playheads, WindowSource};
 
@@ -84,7 +85,9 @@ volume_class! {
         /// Starts a new swing, in which every victim can be struck again.
         #[func]
         fn begin_swing(&self) {
-            if let Some((system, VolumeId::Hit(id))) = self.volume_id() {
+            if let Some((system, VolumeId::Hit(id))) = self.volume_id()
+                && !deferred_to_main(&self.to_gd(), "begin_swing", &[])
+            {
                 system.registry.borrow_mut().core.begin_swing(id);
             }
         }
@@ -92,12 +95,18 @@ volume_class! {
         /// Whether it can strike: enabled, not stopped by a body, and inside its window as of the last step.
         #[func]
         pub fn is_active(&self) -> bool {
+            if refused_off_main("CombatHitbox3D.is_active") {
+                return false;
+            }
             matches!(self.volume_id(), Some((system, VolumeId::Hit(id))) if system.registry.borrow().core.is_active(id))
         }
 
         /// Says what, other than distance, keeps this box from striking that one.
         #[func]
         fn explain(&self, hurtbox: Option<Gd<super::CombatHurtbox3D>>) -> GString {
+            if refused_off_main("CombatHitbox3D.explain") {
+                return GString::new();
+            }
             let other = hurtbox.and_then(|hurtbox| hurtbox.bind().volume_id().map(|(system, id)| (system.clone(), id)));
             let verdict = match (self.volume_id(), other) {
                 (Some((system, VolumeId::Hit(id))), Some((theirs, VolumeId::Hurt(other)))) if std::rc::Rc::ptr_eq(system, &theirs) => {

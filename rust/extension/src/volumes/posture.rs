@@ -8,12 +8,12 @@ use godot::prelude::*;
 use hitcone_core::glam::Affine3A;
 use rustc_hash::FxHashMap;
 
-use crate::scene::Links;
 use crate::scene::convert::{key, to_affine};
+use crate::scene::{Handle, Links, OffMain};
 
 pub struct Posture {
-    /// Alive and in the tree until `stale` is set.
-    skeleton: Gd<Skeleton3D>,
+    skeleton: Handle<Skeleton3D>,
+    /// True once the skeleton has left the tree or changed its bones.
     stale: Cell<bool>,
     /// The engine undoes the work of modifiers after each update, so it is copied out during one.
     modified: RefCell<Option<Links>>,
@@ -46,14 +46,13 @@ impl Posture {
         let posture = Rc::new_cyclic(|this: &Weak<Self>| {
             let mut links = Links::default();
             for signal in ["tree_exiting", "bone_list_changed"] {
-                links.add(skeleton, signal, this, |posture, _| {
-                    posture.stale.set(true);
-                    STALE_COUNT.set(stale_count() + 1);
-                });
+                links.add(skeleton, signal, OffMain::Defer, this, |posture, _| posture.mark_stale());
             }
-            links.add(skeleton, "child_order_changed", this, |posture, _| posture.look_for_modifiers());
+            links.add(skeleton, "child_order_changed", OffMain::Defer, this, |posture, _| {
+                posture.look_for_modifiers()
+            });
             Self {
-                skeleton: skeleton.clone(),
+                skeleton: Handle::new(skeleton),
                 stale: Cell::new(false),
                 modified: RefCell::default(),
                 finals: RefCell::default(),
@@ -69,20 +68,29 @@ impl Posture {
         let modifies = |child: Gd<Node>| {
             child.is_dynamic_class_of::<SkeletonModifier3D>() || child.is_dynamic_class_of::<PhysicalBone3D>()
         };
-        let found = !self.is_stale() && self.skeleton.get_children().iter_shared().any(modifies);
+        let Some(skeleton) = self.skeleton() else { return };
+        let found = skeleton.get_children().iter_shared().any(modifies);
         if found == self.has_modifiers() {
             return;
         }
         self.finals.borrow_mut().iter_mut().for_each(|(_, pose)| *pose = None);
         self.modified.replace(found.then(|| {
             let mut links = Links::default();
-            links.add(&self.skeleton, "skeleton_updated", &Rc::downgrade(self), |posture, _| {
-                for (bone, pose) in posture.finals.borrow_mut().iter_mut().filter(|_| !posture.is_stale()) {
-                    *pose = Some(to_affine(posture.skeleton.get_bone_global_pose(*bone)));
+            let off_main = OffMain::Refuse("following the modifiers of a skeleton");
+            links.add(skeleton, "skeleton_updated", off_main, &Rc::downgrade(self), |posture, _| {
+                let Some(skeleton) = posture.skeleton() else { return };
+                for (bone, pose) in posture.finals.borrow_mut().iter_mut() {
+                    *pose = Some(to_affine(skeleton.get_bone_global_pose(*bone)));
                 }
             });
             links
         }));
+    }
+
+    fn mark_stale(&self) {
+        if !self.stale.replace(true) {
+            STALE_COUNT.set(stale_count() + 1);
+        }
     }
 
     #[inline]
@@ -97,13 +105,18 @@ impl Posture {
 
     #[inline]
     pub fn skeleton(&self) -> Option<&Gd<Skeleton3D>> {
-        (!self.is_stale()).then_some(&self.skeleton)
+        if self.is_stale() { None } else { self.skeleton.peek() }
     }
 
     /// The skeleton's own place in the world.
     #[inline]
     pub fn place(&self) -> Option<Affine3A> {
-        Some(to_affine(self.skeleton()?.get_global_transform()))
+        // Its signals may be blocked, or this posture may have been made while it was already leaving.
+        let Some(skeleton) = self.skeleton().filter(|skeleton| skeleton.is_inside_tree()) else {
+            self.mark_stale();
+            return None;
+        };
+        Some(to_affine(skeleton.get_global_transform()))
     }
 
     /// A bone's latest final pose, in the skeleton's space.
@@ -121,8 +134,8 @@ impl Drop for Posture {
     fn drop(&mut self) {
         POSTURES.with_borrow_mut(|postures| {
             // A newer posture of the same skeleton may have taken the place.
-            if postures.get(&key(&self.skeleton)).is_some_and(|posture| posture.strong_count() == 0) {
-                postures.remove(&key(&self.skeleton));
+            if postures.get(&self.skeleton.key()).is_some_and(|posture| posture.strong_count() == 0) {
+                postures.remove(&self.skeleton.key());
             }
         });
     }

@@ -8,6 +8,7 @@ use super::bodies::BodySweep;
 use super::hit::CombatHit;
 use super::system::VolumeSystem;
 use crate::scene::convert::{object, to_affine, to_core};
+use crate::scene::thread::refused_off_main;
 use crate::scene::{Amount, BodyHit, Handle, List, Rays, World, report, scene_tree, shapes};
 
 /// Casts rays and shapes through the hurtboxes and bodies of one world, and gives every hit, near to far.
@@ -59,6 +60,9 @@ impl CombatQuery3D {
         from: Transform3D,
         to: Transform3D,
     ) -> Array<Gd<CombatHit>> {
+        if refused_off_main("CombatQuery3D") {
+            return Array::new();
+        }
         self.sweep(shape, from, to).unwrap_or_else(|cause| {
             report(format!("CombatQuery3D cannot use that shape: {cause}"));
             Array::new()
@@ -74,6 +78,9 @@ impl CombatQuery3D {
     /// All that the ray passes through.
     #[func]
     fn raycast_all(&self, from: Vector3, to: Vector3) -> Array<Gd<CombatHit>> {
+        if refused_off_main("CombatQuery3D") {
+            return Array::new();
+        }
         let (from, to) = (to_core(from), to_core(to));
         let length = from.distance(to);
         if !length.is_finite() {

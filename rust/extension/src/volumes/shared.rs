@@ -130,7 +130,8 @@ macro_rules! volume_class {
             /// Where the shape is now, in world space. With a bone, that is not the node's own global transform.
             #[func]
             pub fn get_volume_transform(&self) -> Transform3D {
-                let mounted = self.membership.as_ref().and_then(|member| member.mount.as_ref()?.pose());
+                let member = self.membership.as_ref().filter(|_| godot::init::is_main_thread());
+                let mounted = member.and_then(|member| member.mount.as_ref()?.pose());
                 mounted.map_or_else(
                     || $crate::volumes::mount::plain_pose(&self.base(), &self.skeleton, &self.bone),
                     |pose| $crate::scene::convert::to_transform(&pose),
@@ -140,7 +141,9 @@ macro_rules! volume_class {
             /// Call it after moving the box by a jump, so that the next step does not sweep the way between.
             #[func]
             fn reset_sweep(&self) {
-                if let Some(member) = &self.membership {
+                if let Some(member) = &self.membership
+                    && !$crate::scene::thread::deferred_to_main(&self.to_gd(), "reset_sweep", &[])
+                {
                     member.id.inspect(|id| member.system.registry.borrow_mut().reset_sweep(*id));
                 }
             }
@@ -228,6 +231,9 @@ macro_rules! volume_class {
                 if $crate::scene::in_editor() {
                     self.base_mut().update_gizmos();
                     return self.base_mut().update_configuration_warnings();
+                }
+                if self.membership.is_some() && $crate::scene::thread::deferred_to_main(&self.to_gd(), "_sync", &[]) {
+                    return;
                 }
                 let Some(mut member) = self.membership.take() else { return };
                 let mount = $crate::volumes::mount::Mount::new(&self.to_gd().upcast(), &self.skeleton, &self.bone);

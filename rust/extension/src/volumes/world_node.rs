@@ -5,6 +5,7 @@ use godot::prelude::*;
 
 use super::hit::CombatHit;
 use super::system::VolumeSystem;
+use crate::scene::thread::refused_off_main;
 use crate::scene::{Handle, World, complain};
 
 /// The hitboxes and hurtboxes of one `World3D`. Get it with `CombatWorld3D.of(node)`; there is nothing to add to a scene.
@@ -77,7 +78,7 @@ impl CombatWorld3D {
     /// Steps the boxes once, as if `delta` seconds had passed. It is refused inside a hit handler.
     #[func(gd_self)]
     fn step(this: Gd<Self>, delta: f64) {
-        let parts = this.bind().world.upgrade().zip(this.bind().system.upgrade());
+        let parts = this.bind().system().and_then(|system| Some((this.bind().world.upgrade()?, system)));
         match parts {
             _ if !(delta >= 0.0 && delta.is_finite()) => {
                 complain(&this, "step: delta must be a finite number, 0 or more")
@@ -93,41 +94,47 @@ impl CombatWorld3D {
     /// For the benchmark: reads every pose as a step would, and does nothing with them.
     #[func(rename = _read_poses)]
     fn read_poses(&self) {
-        self.system.upgrade().inspect(|system| system.registry.borrow().read_poses_only());
+        self.system().inspect(|system| system.registry.borrow().read_poses_only());
     }
 
     #[func]
     fn get_auto_step(&self) -> bool {
-        self.system.upgrade().is_some_and(|system| system.auto_step.get())
+        self.system().is_some_and(|system| system.auto_step.get())
     }
 
     #[func]
     fn set_auto_step(&mut self, on: bool) {
-        self.system.upgrade().inspect(|system| system.auto_step.set(on));
+        self.system().inspect(|system| system.auto_step.set(on));
     }
 
     #[func]
     fn get_debug_draw(&self) -> bool {
-        self.system.upgrade().is_some_and(|system| system.debug_draw.get())
+        self.system().is_some_and(|system| system.debug_draw.get())
     }
 
     #[func]
     fn set_debug_draw(&mut self, on: bool) {
-        self.system.upgrade().inspect(|system| system.debug_draw.set(on));
+        self.system().inspect(|system| system.debug_draw.set(on));
     }
 
     #[func]
     fn get_history_seconds(&self) -> f64 {
-        self.system.upgrade().map_or(0.0, |system| system.history_seconds.get().get())
+        self.system().map_or(0.0, |system| system.history_seconds.get().get())
     }
 
     #[func]
     fn set_history_seconds(&mut self, seconds: f64) {
-        if let Some(system) = self.system.upgrade() {
+        if let Some(system) = self.system() {
             let mut amount = system.history_seconds.get();
             amount.set(seconds);
             system.history_seconds.set(amount);
         }
+    }
+}
+
+impl CombatWorld3D {
+    fn system(&self) -> Option<Rc<VolumeSystem>> {
+        if refused_off_main("CombatWorld3D") { None } else { self.system.upgrade() }
     }
 }
 

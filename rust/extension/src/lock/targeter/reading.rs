@@ -7,6 +7,7 @@ use hitcone_core::lock::{LockRules, Sensor, Weights};
 use super::LockOnTargeter3D;
 use crate::lock::survey::Survey;
 use crate::scene::convert::{count, to_affine, to_core};
+use crate::scene::thread::refused_off_main;
 use crate::scene::{Amount, combatant};
 
 impl LockOnTargeter3D {
@@ -43,6 +44,9 @@ impl LockOnTargeter3D {
     }
 
     pub(in crate::lock) fn survey(&self) -> Option<Survey> {
+        if refused_off_main("LockOnTargeter3D") {
+            return None;
+        }
         let (world, _, combatant) = self.membership.clone()?;
         let (node, rules, amount) =
             (self.to_gd().upcast::<Node3D>(), self.rules(), |amount: &Amount| amount.get() as f32);
