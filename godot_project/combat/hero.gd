@@ -8,6 +8,9 @@ const SPEED := 4.5
 const STEP_SECONDS := 0.55
 const POWER := 14.0
 const FULL_HP := 200
+const DAGGERS := 2
+## Each cut of the daggers lands by itself, on whoever is nearest at that moment.
+const DAGGER_CUTS := [[0.2, 0.45], [0.2, 0.45], [0.2, 0.4, 0.6]]
 
 var targeter := ConeTargeter3D.new()
 var swing := ConeSwing.new()
@@ -31,6 +34,7 @@ func _ready() -> void:
 	hurtbox.shape = Props.capsule_shape(0.35, 1.7)
 	hurtbox.position.y = 0.85
 	swing.targeter = targeter
+	targeter.aim_at_cylinder = true
 	for part: Node in [_puppet, hurtbox, target, targeter, swing, weapons]:
 		add_child(part)
 	swing.target_hit.connect(_on_target_hit)
@@ -66,6 +70,7 @@ func _unhandled_input(event: InputEvent) -> void:
 func equip(weapon_type: int) -> void:
 	swing.interrupt()
 	targeter.weapon_type = weapon_type
+	targeter.weapon_overrides = {"damaging_frac": DAGGER_CUTS} if weapon_type == DAGGERS else {}
 	var row := weapons.get_weapon_type_config(weapon_type)
 	for held: Node in _hand.get_children():
 		held.queue_free()
@@ -108,14 +113,20 @@ func _on_finished() -> void:
 
 
 func _on_target_hit(victim: Node, damage: Dictionary) -> void:
-	happened.emit("%s hit %s for %d (step %d)" % [weapon_name(), victim.name, damage.damage, _step])
+	var part := targeter.get_part(victim)
+	var where := "%s's head" % victim.name if part is Golem.Head else str(victim.name)
+	happened.emit("%s hit %s for %d (step %d)" % [weapon_name(), where, damage.damage, _step])
+	if part is Golem.Head:
+		var above := (part as Node3D).global_position + Vector3.UP * 2.0
+		Props.shout(get_parent(), "Head!", above, Color.ORANGE)
 
 
 func _on_projectile_requested(
 	origin: Vector3, direction: Vector3, _aimed_at: Node, damage: Dictionary
 ) -> void:
-	var shot := Shot.new(direction, damage, weapons.get_weapon_type_config(targeter.weapon_type))
+	var row := weapons.get_weapon_type_config(targeter.weapon_type)
+	var shot := Shot.new(targeter, direction, damage, row)
 	shot.position = origin
 	shot.struck.connect(_on_target_hit.bind(damage))
-	shot.bounced.connect(func(to: Node) -> void: happened.emit("The shot bounced to " + to.name))
+	shot.chained.connect(func(to: Node) -> void: happened.emit("The shot chained to " + to.name))
 	get_parent().add_child(shot)

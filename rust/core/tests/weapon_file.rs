@@ -1,4 +1,5 @@
-use hitcone_core::cone::weapons::{BUILT_IN, FileError, MAX_DEPTH, MAX_FILE_BYTES, WeaponTable};
+use hitcone_core::cone::Strike;
+use hitcone_core::cone::weapons::{BUILT_IN, FileError, MAX_DEPTH, MAX_FILE_BYTES, Timing, WeaponTable};
 
 const FILE: &str = r#"(
     weapons: {
@@ -36,7 +37,19 @@ fn built_in_table_has_fourteen_types_and_falls_back_to_the_saber() {
 fn short_row_gets_defaults() {
     let table = parse(&FILE.replace("combo_steps: 2,", "")).unwrap();
     let step = table.get(0).step(9);
-    assert_eq!((step.damaging_frac, step.damage_end_frac, step.hits, step.max_targets), (0.9, 1.0, 1, 1));
+    assert_eq!(step.damaging_frac, Timing::Single(0.9));
+    assert_eq!((step.damage_end_frac, step.hits, step.max_targets), (1.0, 1, 1));
+}
+
+#[test]
+fn a_step_with_a_list_of_fractions_has_single_hits_and_no_window() {
+    let table = parse(&FILE.replace("0.9]", "[0.6, 0.9]], damage_end_frac: [0.5, 0.5]")).unwrap();
+    let pike = table.get(4);
+    assert_eq!(
+        [1, 2].map(|step| pike.strike(step, true)),
+        [Strike::Window(0.3, 0.5), Strike::Frames(vec![0.6, 0.9])]
+    );
+    assert_eq!([1, 2].map(|step| pike.step(step).hits_at_once(3)), [3, 1]);
 }
 
 #[test]
@@ -75,6 +88,16 @@ fn errors_name_line_weapon_and_key() {
             "0.9]",
             "1.5]",
             "line 9: weapon 4 (Pike): key `damaging_frac` must be a fraction from 0 to 1, not 1.5",
+        ),
+        (
+            "0.9]",
+            "[]]",
+            "line 9: weapon 4 (Pike): key `damaging_frac` must be a fraction, or a list of 1 to 1000 fractions, for each step",
+        ),
+        (
+            "0.9]",
+            "[0.5, 0.4]]",
+            "line 9: weapon 4 (Pike): key `damaging_frac` must be in rising order within each step's list",
         ),
         ("3.0", "-3", "line 5: weapon 4 (Pike): key `hit_h_dist` must be a finite number, 0 or more, not -3"),
         (

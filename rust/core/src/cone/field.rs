@@ -16,6 +16,7 @@ pub struct TargetField {
     cells_per_metre: f32,
     cells: UVec2,
     largest_radius: f32,
+    largest_height: f32,
     /// Where each cell's run begins, and then where the last one ends.
     starts: Vec<u32>,
     x: Vec<f32>,
@@ -37,9 +38,11 @@ impl TargetField {
 
         let (mut low, mut high, mut count) = (Vec2::MAX, Vec2::MIN, 0);
         self.largest_radius = 0.0;
+        self.largest_height = 0.0;
         for (body, _) in usable() {
             (low, high) = (low.min(body.foot.xz()), high.max(body.foot.xz()));
             self.largest_radius = self.largest_radius.max(body.radius as f32);
+            self.largest_height = self.largest_height.max(body.height as f32);
             count += 1;
         }
         let size = (high - low).clamp(Vec2::ONE, Vec2::splat(1e12));
@@ -77,7 +80,7 @@ impl TargetField {
         if self.index.is_empty() {
             return;
         }
-        let reach = (cone.length() as f32 + self.largest_radius) * 1.001 + cone.rounding();
+        let reach = cone.level_range(self.largest_radius, self.largest_height) * 1.001 + cone.rounding();
         let (low, high) = (self.cell(cone.apex().xz() - reach), self.cell(cone.apex().xz() + reach));
         for row in low.y..=high.y {
             let start = |column: u32| self.starts[(row * self.cells.x + column) as usize] as usize;
@@ -88,8 +91,7 @@ impl TargetField {
                 lanes &= (1 << (end - first).min(LANES)) - 1;
                 while lanes != 0 {
                     let index = self.index[first + lanes.trailing_zeros() as usize] as usize;
-                    let body = &self.bodies[index];
-                    if let Some(distance) = cone.distance(body.center(), body.radius) {
+                    if let Some(distance) = cone.distance_to(&self.bodies[index]) {
                         found(index, distance);
                     }
                     lanes &= lanes - 1;

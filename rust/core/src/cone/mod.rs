@@ -2,6 +2,7 @@
 
 mod field;
 mod grips;
+mod outline;
 mod selection;
 mod shape;
 mod swing;
@@ -9,5 +10,5 @@ pub mod weapons;
 
 pub use field::TargetField;
 pub use selection::{Body, ITEM_RADIUS, Sighting, Technique, bounce_targets, nearest_first};
-pub use shape::{AimedCone, Cone, Miss, yaw_towards};
+pub use shape::{Aim, AimedCone, Cone, Miss, pitch_towards, yaw_towards};
 pub use swing::{Strike, Swing};

@@ -26,6 +26,12 @@ impl Body {
         self.foot + Vec3::Y * (self.height * 0.5) as f32
     }
 
+    /// Metres from a point to the centre, less the radius, if that is at most `range`: a blast's test.
+    pub fn gap_within(&self, point: Vec3, range: f64) -> Option<f64> {
+        let gap = self.center().as_dvec3().distance(point.as_dvec3()) - self.radius;
+        (gap <= range).then_some(gap)
+    }
+
     pub fn level_distance(&self, from: Vec3) -> f64 {
         (self.foot - from).with_y(0.0).length().into()
     }
@@ -35,7 +41,7 @@ impl Body {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sighting<T> {
     pub combatant: u64,
-    /// Metres from the apex, on the level.
+    /// Metres: from a cone's apex on the level, or from the middle of a blast.
     pub distance: f64,
     /// Breaks ties: the lower wins.
     pub order: u64,

@@ -1,7 +1,9 @@
 //! The one cone test that reticles, the panel and damage all call.
 
-use glam::{BVec4A, DVec2, DVec3, Vec3, Vec3Swizzles, Vec4};
+use glam::{BVec4A, DQuat, DVec2, DVec3, Vec3, Vec3Swizzles, Vec4};
 use thiserror::Error;
+
+use super::Body;
 
 /// Metres from the apex within which a target has no direction, so passes both angle tests.
 const APEX_RADIUS: f64 = 0.0001;
@@ -27,22 +29,51 @@ impl Default for Cone {
     }
 }
 
+/// Where a cone is held, where it points, and how it measures a target.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Aim {
+    pub origin: Vec3,
+    /// Radians about Y; 0 faces +Z.
+    pub yaw: f64,
+    /// Radians above the level. The whole cone tilts about the origin.
+    pub pitch: f64,
+    /// Whether both angles are measured to the nearest part of a target's cylinder, and not to its centre.
+    pub at_cylinder: bool,
+}
+
+impl Aim {
+    pub fn level(origin: Vec3, yaw: f64) -> Self {
+        Self { origin, yaw, ..Self::default() }
+    }
+
+    /// The rotation that turns the level cone into this one.
+    pub fn tilt(&self) -> DQuat {
+        let (facing, half) = (sin_cos(self.yaw), sin_cos(self.pitch / 2.0));
+        DQuat::from_xyzw(-facing.y * half.x, 0.0, facing.x * half.x, half.y)
+    }
+}
+
 impl Cone {
     /// The weapon-table keys of the four fields, in their order.
     pub const KEYS: [&str; 4] = ["hit_h_dist", "hit_v_dist", "hit_h_angle_deg", "hit_v_angle_deg"];
 
-    /// Places the cone. Yaw 0 faces +Z.
+    /// Places the cone on the level. Yaw 0 faces +Z.
     pub fn aim(&self, origin: Vec3, yaw: f64) -> AimedCone {
-        let facing = sin_cos(yaw);
-        let origin = origin.as_dvec3();
-        let apex = origin.xz() - facing * self.pull_back;
-        AimedCone {
+        self.aimed(&Aim::level(origin, yaw))
+    }
+
+    pub fn aimed(&self, aim: &Aim) -> AimedCone {
+        let mut cone = AimedCone {
             shape: *self,
-            apex: DVec3::new(apex.x, origin.y, apex.y),
-            facing,
+            apex: DVec3::ZERO,
+            facing: sin_cos(aim.yaw),
+            tilt: (aim.pitch != 0.0).then(|| aim.tilt()),
+            at_cylinder: aim.at_cylinder,
             side: sin_cos(self.half_angle_deg.min(180.0).to_radians()),
             slope: sin_cos(self.vertical_deg.to_radians()),
-        }
+        };
+        cone.apex = aim.origin.as_dvec3() - cone.axis() * self.pull_back;
+        cone
     }
 }
 
@@ -51,7 +82,12 @@ pub fn yaw_towards(direction: Vec3) -> Option<f64> {
     (direction.xz() != glam::Vec2::ZERO).then(|| libm::atan2(direction.x.into(), direction.z.into()))
 }
 
-fn sin_cos(angle: f64) -> DVec2 {
+/// Radians by which `direction` points above the level.
+pub fn pitch_towards(direction: Vec3) -> f64 {
+    libm::atan2(direction.y.into(), direction.xz().length().into())
+}
+
+pub(super) fn sin_cos(angle: f64) -> DVec2 {
     libm::sincos(angle).into()
 }
 
@@ -69,16 +105,33 @@ pub enum Miss {
 }
 
 /// A cone at a place, ready to test many targets.
+///
+/// A tilted cone turns each target back by its tilt, and then makes the level cone's tests.
 #[derive(Clone, Copy, Debug)]
 pub struct AimedCone {
-    shape: Cone,
-    apex: DVec3,
-    /// World x and z.
-    facing: DVec2,
+    pub(super) shape: Cone,
+    pub(super) apex: DVec3,
+    /// The level part of the facing, as world x and z.
+    pub(super) facing: DVec2,
+    tilt: Option<DQuat>,
+    at_cylinder: bool,
     /// Sine and cosine of the horizontal half-angle.
     side: DVec2,
     /// Sine and cosine of the vertical half-angle.
-    slope: DVec2,
+    pub(super) slope: DVec2,
+}
+
+/// What the tests are made on: a target's centre, or one level slice of its cylinder.
+#[derive(Clone, Copy)]
+struct Probe {
+    /// From the apex, with the cone's tilt undone.
+    offset: DVec3,
+    /// The level length of `offset`.
+    distance: f64,
+    /// The target's radius, which adds to the reach.
+    radius: f64,
+    /// The radius that also counts for the angles; 0 for a centre.
+    width: f64,
 }
 
 impl AimedCone {
@@ -86,8 +139,22 @@ impl AimedCone {
         self.apex.as_vec3()
     }
 
+    /// The unit direction in which the cone opens.
     pub fn facing(&self) -> Vec3 {
-        DVec3::new(self.facing.x, 0.0, self.facing.y).as_vec3()
+        self.axis().as_vec3()
+    }
+
+    fn axis(&self) -> DVec3 {
+        self.tilted(DVec3::new(self.facing.x, 0.0, self.facing.y))
+    }
+
+    pub(super) fn tilted(&self, level: DVec3) -> DVec3 {
+        self.tilt.map_or(level, |tilt| tilt * level)
+    }
+
+    #[inline]
+    fn untilted(&self, offset: DVec3) -> DVec3 {
+        self.tilt.map_or(offset, |tilt| tilt.conjugate() * offset)
     }
 
     /// Metres from the apex to the rim, for a target with no radius.
@@ -95,55 +162,81 @@ impl AimedCone {
         self.shape.reach + self.shape.pull_back
     }
 
-    /// The level distance from the apex, if the target is inside. Its radius adds only reach.
+    /// The level distance from the apex, if this centre is inside. The radius adds only reach.
     #[inline]
-    pub fn distance(&self, target: Vec3, radius: f64) -> Option<f64> {
-        let offset = target.as_dvec3() - self.apex;
-        let distance = offset.xz().length();
-        let inside = offset.is_finite()
-            && distance <= self.length() + radius
-            && self.within_angle(offset.xz(), distance)
-            && self.within_slope(offset.y, distance);
-        inside.then_some(distance)
+    pub fn distance(&self, center: Vec3, radius: f64) -> Option<f64> {
+        let probe = self.probe(center.as_dvec3(), radius, 0.0);
+        self.holds(&probe).then_some(probe.distance)
     }
 
-    /// Whether the bearing alone lets the target in. It needs neither radius nor height, so a
-    /// caller can reject most targets before it pays to read those.
+    /// The same for a target, measured at its centre or its cylinder as the aim says.
+    #[inline]
+    pub fn distance_to(&self, body: &Body) -> Option<f64> {
+        if !self.at_cylinder {
+            return self.distance(body.center(), body.radius);
+        }
+        self.slices(body).into_iter().find(|slice| self.holds(slice)).map(|slice| slice.distance)
+    }
+
+    /// Whether the bearing alone lets a centre in. It needs neither radius nor height, so a caller
+    /// can reject most targets before it pays to read those. The cone must be level.
     #[inline]
     pub fn faces(&self, target: Vec3) -> bool {
-        let offset = (target.as_dvec3() - self.apex).xz();
-        self.within_angle(offset, offset.length())
+        self.within_angle(&self.probe(target.as_dvec3(), 0.0, 0.0))
     }
 
-    /// [`Self::distance`], with the reason for a miss.
-    pub fn explain(&self, target: Vec3, radius: f64) -> Result<f64, Miss> {
-        let offset = target.as_dvec3() - self.apex;
-        let distance = offset.xz().length();
+    /// [`Self::distance_to`], with the reason for a miss.
+    pub fn explain(&self, body: &Body) -> Result<f64, Miss> {
+        if let Some(distance) = self.distance_to(body) {
+            return Ok(distance);
+        }
+        let probe = if self.at_cylinder {
+            self.slices(body)[0]
+        } else {
+            self.probe(body.center().as_dvec3(), body.radius, 0.0)
+        };
         let degrees = |y: f64, x: f64| libm::atan2(y.abs(), x).to_degrees();
-        self.distance(target, radius).ok_or_else(|| {
-            let excess = distance - self.length() - radius;
-            if !offset.is_finite() || excess.is_nan() {
-                Miss::NotFinite
-            } else if excess > 0.0 {
-                Miss::Reach(excess)
-            } else if !self.faces(target) {
-                let bearing = degrees(self.facing.perp_dot(offset.xz()), self.facing.dot(offset.xz()));
-                Miss::Angle(bearing - self.shape.half_angle_deg)
-            } else {
-                Miss::Slope(degrees(offset.y, distance) - self.shape.vertical_deg)
-            }
+        let excess = probe.distance - self.length() - probe.radius;
+        Err(if !probe.offset.is_finite() || excess.is_nan() {
+            Miss::NotFinite
+        } else if excess > 0.0 {
+            Miss::Reach(excess)
+        } else if !self.within_angle(&probe) {
+            let level = probe.offset.xz();
+            let bearing = degrees(self.facing.perp_dot(level), self.facing.dot(level));
+            let half_width = libm::asin(probe.width / probe.distance).to_degrees();
+            Miss::Angle(bearing - half_width - self.shape.half_angle_deg)
+        } else {
+            let (rise, run) = self.gentlest_slope(&probe);
+            Miss::Slope(degrees(rise, run) - self.shape.vertical_deg)
         })
     }
 
-    /// Four targets at once, generously: false only where [`Self::distance`] is sure to miss.
+    /// No target of this size or less is inside whose foot is farther than this from the apex, on the level.
+    pub(super) fn level_range(&self, radius: f32, height: f32) -> f32 {
+        let range = self.length() as f32 + radius;
+        if self.tilt.is_none() {
+            range
+        } else if self.shape.vertical_deg < 90.0 {
+            (range + radius) / self.slope.y as f32 + radius + height
+        } else {
+            f32::INFINITY
+        }
+    }
+
+    /// Four targets at once, generously: false only where [`Self::distance_to`] is sure to miss.
     #[inline]
     pub(super) fn may_hold(&self, x: Vec4, z: Vec4, radius: Vec4) -> BVec4A {
+        if self.tilt.is_some() {
+            return BVec4A::TRUE;
+        }
         let (apex, facing, side) = (self.apex(), self.facing.as_vec2(), self.side.as_vec2());
         let (x, z) = (x - apex.x, z - apex.z);
         let reach = radius + (self.length() as f32 + self.rounding());
         let ahead = x * facing.x + z * facing.y;
         let aside = (z * facing.x - x * facing.y).abs();
-        let past_edge = aside * side.y - ahead * side.x;
+        let width = if self.at_cylinder { radius } else { Vec4::ZERO };
+        let past_edge = aside * side.y - ahead * side.x - width;
         (x * x + z * z).cmple(reach * reach * 1.001) & past_edge.cmple(reach * 0.001 + self.rounding())
     }
 
@@ -154,41 +247,57 @@ impl AimedCone {
     }
 
     #[inline]
-    fn within_angle(&self, offset: DVec2, distance: f64) -> bool {
-        let (ahead, aside) = (self.facing.dot(offset), self.facing.perp_dot(offset).abs());
-        // The sine of (bearing - half-angle) stays sharp at 0 degrees, where a cosine is flat.
-        // It is also zero dead astern of a cone with no width, hence the second test.
-        distance <= APEX_RADIUS
-            || (aside * self.side.y - ahead * self.side.x <= EDGE_SLACK * distance
-                && (ahead >= 0.0 || self.shape.half_angle_deg >= 90.0))
+    fn probe(&self, point: DVec3, radius: f64, width: f64) -> Probe {
+        let offset = self.untilted(point - self.apex);
+        Probe { offset, distance: offset.xz().length(), radius, width }
+    }
+
+    /// The slices of a cylinder that are worth testing. The first is the one nearest the cone's own
+    /// plane, and decides for a level cone. A steep cone may hold only the middle or an end.
+    fn slices(&self, body: &Body) -> [Probe; 4] {
+        let (foot, normal) = (body.foot.as_dvec3(), self.tilted(DVec3::Y));
+        let crossing = (self.apex - foot).dot(normal) / normal.y;
+        let heights = [crossing.max(0.0).min(body.height), body.height / 2.0, body.height, 0.0];
+        heights.map(|height| self.probe(foot + DVec3::Y * height, body.radius, body.radius))
     }
 
     #[inline]
-    fn within_slope(&self, rise: f64, distance: f64) -> bool {
-        distance <= APEX_RADIUS
-            || self.shape.vertical_deg >= 90.0
-            || rise.abs() * self.slope.y - distance * self.slope.x <= EDGE_SLACK * distance
+    fn holds(&self, probe: &Probe) -> bool {
+        probe.offset.is_finite()
+            && probe.distance <= self.length() + probe.radius
+            && self.within_angle(probe)
+            && self.within_slope(probe)
     }
 
-    /// Line segments around the region in which a target's centre passes, for drawing.
-    pub fn outline(&self) -> Vec<[Vec3; 2]> {
-        const STEPS: i32 = 24;
-        let length = self.length();
-        // An unbounded cone is drawn as tall as it is long.
-        let rise =
-            if self.shape.vertical_deg >= 90.0 { length } else { length * self.slope.x / self.slope.y };
-        let rim = |step: i32, height: f64| {
-            let across = f64::from(2 * step - STEPS) / f64::from(STEPS);
-            let turn = sin_cos(across * self.shape.half_angle_deg.min(180.0).to_radians());
-            let level = (self.facing * turn.y + self.facing.perp() * turn.x) * length;
-            (self.apex + DVec3::new(level.x, height, level.y)).as_vec3()
-        };
-        let mut lines = Vec::new();
-        for height in [0.0, rise, -rise] {
-            lines.extend((0..STEPS).map(|step| [rim(step, height), rim(step + 1, height)]));
-            lines.extend([0, STEPS].map(|step| [self.apex(), rim(step, height)]));
+    #[inline]
+    fn within_angle(&self, probe: &Probe) -> bool {
+        let level = probe.offset.xz();
+        let (ahead, aside) = (self.facing.dot(level), self.facing.perp_dot(level).abs());
+        // The sine of (bearing - half-angle) stays sharp at 0 degrees, where a cosine is flat.
+        // It is also zero dead astern of a cone with no width, hence the second test.
+        let past_edge = aside * self.side.y - ahead * self.side.x;
+        let center_is_inside =
+            past_edge <= EDGE_SLACK * probe.distance && (ahead >= 0.0 || self.shape.half_angle_deg >= 90.0);
+        let edge_cuts_it = past_edge < probe.width && ahead * self.side.y + aside * self.side.x > 0.0;
+        probe.distance <= APEX_RADIUS.max(probe.width) || center_is_inside || edge_cuts_it
+    }
+
+    #[inline]
+    fn within_slope(&self, probe: &Probe) -> bool {
+        let (rise, run) = self.gentlest_slope(probe);
+        run <= APEX_RADIUS
+            || self.shape.vertical_deg >= 90.0
+            || rise * self.slope.y - run * self.slope.x <= EDGE_SLACK * run
+    }
+
+    /// The rise and the run to the part of the probe that is least far above or below the cone's plane.
+    #[inline]
+    fn gentlest_slope(&self, probe: &Probe) -> (f64, f64) {
+        if probe.width == 0.0 {
+            return (probe.offset.y.abs(), probe.distance);
         }
-        lines.extend([0, STEPS].map(|step| [rim(step, -rise), rim(step, rise)]));
-        lines
+        // Against a tilted cone, a level slice has some height of its own.
+        let half_height = probe.width * self.axis().y.abs();
+        ((probe.offset.y.abs() - half_height).max(0.0), probe.distance + probe.width)
     }
 }

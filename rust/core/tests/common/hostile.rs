@@ -1,7 +1,7 @@
 //! What must hold for any bytes at all. The fuzzer and the seeded tests both call these.
 
 use hitcone_core::authoring::{ClipMarks, VolumeMark};
-use hitcone_core::cone::weapons::WeaponTable;
+use hitcone_core::cone::weapons::{Timing, WeaponTable};
 use hitcone_core::glam::{Vec3, vec3};
 use hitcone_core::lock::{LockRules, Marks, Report, Request, Sensor, Situation, Subject, Track, Weights};
 use hitcone_core::timeline::windows_from_markers;
@@ -14,7 +14,10 @@ pub fn weapon_file(bytes: &[u8]) {
             for weapon in table.iter().map(|(_, weapon)| weapon).chain([table.get(i64::MIN)]) {
                 assert!(weapon.cone.aim(Vec3::ZERO, 1.0).length().is_finite());
                 for step in [1, 2, i64::MAX].map(|step| weapon.step(step)) {
-                    assert!(0.0 <= step.damaging_frac && step.damaging_frac <= step.damage_end_frac);
+                    match &step.damaging_frac {
+                        Timing::Single(open) => assert!((0.0..=step.damage_end_frac).contains(open)),
+                        Timing::Each(fractions) => assert!(!fractions.is_empty() && fractions.is_sorted()),
+                    }
                     assert!(step.damage_end_frac <= 1.0 && step.knockback.is_finite());
                 }
             }

@@ -22,7 +22,7 @@ impl Damage {
     pub fn new(given: &AnyDictionary, step: &Step) -> Result<Self, String> {
         let mut dictionary: VarDictionary = vdict! {
             "damage" => 0, "accuracy" => 100, "element" => "", "element_level" => 0,
-            "hits" => step.hits as i64, "max_targets" => step.max_targets as i64, "knockback" => step.knockback,
+            "hits" => step.hits_at_once(step.hits) as i64, "max_targets" => step.max_targets as i64, "knockback" => step.knockback,
         };
         copy_into(&mut dictionary, given);
         let read = |key: &str| {
@@ -38,7 +38,7 @@ impl Damage {
             read(key)?;
         }
         Ok(Self {
-            hits: count("hits")?,
+            hits: step.hits_at_once(count("hits")?),
             max_targets: count("max_targets")?,
             knockback: read("knockback")? as f32,
             dictionary,

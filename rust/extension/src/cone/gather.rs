@@ -17,6 +17,8 @@ pub struct Candidate {
     pub combatant: Handle,
     /// The node at the candidate's foot.
     pub part: Handle<Node3D>,
+    /// Whether `part` is a `CombatTarget3D`.
+    pub has_marker: bool,
     /// The part that the candidate's own `hurtbox_in_cone` chose.
     pub hurtbox: Handle,
     pub body: Body,
@@ -27,11 +29,24 @@ pub struct Candidate {
 impl Candidate {
     pub fn of_target(view: TargetView) -> Self {
         let TargetView { part, combatant, order, body, team, .. } = view;
-        Self { combatant, part: part.upcast(), hurtbox: Handle::default(), body, team, order }
+        Self {
+            combatant,
+            part: part.upcast(),
+            has_marker: true,
+            hurtbox: Handle::default(),
+            body,
+            team,
+            order,
+        }
     }
 
     pub fn marker(&self) -> Option<Gd<CombatTarget3D>> {
         self.part.get()?.try_cast().ok()
+    }
+
+    /// The hurtbox that it chose, else its `CombatTarget3D`. A plain scripted target has neither.
+    pub fn found_by(&self) -> Handle {
+        if self.has_marker { self.part.clone().upcast() } else { self.hurtbox.clone() }
     }
 
     /// The point to draw a reticle on, as the target stands now.
@@ -157,6 +172,7 @@ impl<'a> Snapshot<'a> {
             list.push(Candidate {
                 combatant,
                 part: Some(placed).into(),
+                has_marker: false,
                 hurtbox: Handle::default(),
                 body,
                 team: 0,

@@ -5,6 +5,7 @@ mod gather;
 mod info;
 pub mod library;
 mod manager;
+mod parts;
 mod rows;
 mod scan;
 mod scripted;

@@ -2,10 +2,13 @@
 
 use godot::prelude::*;
 use hitcone_core::cone::Cone;
-use hitcone_core::cone::weapons::{KEYS, Problem, RowError, Step, Value, Weapon, likely_meant};
+use hitcone_core::cone::weapons::{KEYS, Problem, RowError, Step, Timing, Value, Weapon, likely_meant};
 
 use crate::scene::convert::{copy_into, number};
 use crate::scene::report;
+
+/// The deepest key is `damaging_frac`, a list whose entries may be lists.
+const MAX_LIST_DEPTH: usize = 2;
 
 /// A weapon, and the Dictionary that scripts see of it.
 pub struct Row {
@@ -42,7 +45,7 @@ impl Row {
                         value.try_to().map_err(|_| fault(Problem::Expected("a Dictionary")))?;
                     copy_into(&mut extra, &own);
                 }
-                (Some(known), _) => entries.push((*known, to_value(&value, true))),
+                (Some(known), _) => entries.push((*known, to_value(&value, MAX_LIST_DEPTH))),
                 (None, Some(meant)) if !before.dictionary.contains_key(&key) => {
                     return Err(fault(Problem::Misspelt(meant)));
                 }
@@ -61,6 +64,9 @@ impl Row {
     /// This row with some keys replaced.
     pub fn overridden(&self, overrides: &AnyDictionary) -> Result<Self, RowError> {
         let mut merged = self.dictionary();
+        if let Some(steps) = overrides.get("combo_steps").as_ref().and_then(number) {
+            copy_into(&mut merged, &to_dictionary(&self.weapon.first_steps(steps as usize)));
+        }
         // These keys of the table depend on, or would hide, a key that is overridden.
         for (key, dropped) in [("damaging_frac", "damage_end_frac"), ("max_targets", "max_targets_per_step")]
         {
@@ -115,7 +121,7 @@ fn to_dictionary(weapon: &Weapon) -> VarDictionary {
         |angle: &f64| if angle.fract() == 0.0 { (*angle as i64).to_variant() } else { angle.to_variant() };
     let entries = [
         ("combo_steps", Some((weapon.steps.len() as i64).to_variant())),
-        ("damaging_frac", Some(per_step(|step| step.damaging_frac.to_variant()))),
+        ("damaging_frac", Some(per_step(|step| timing_to_variant(&step.damaging_frac)))),
         ("damage_end_frac", Some(per_step(|step| step.damage_end_frac.to_variant()))),
         ("hits_per_step", Some(per_step(|step| (step.hits as i64).to_variant()))),
         ("damage_mult", Some(per_step(|step| step.damage_mult.to_variant()))),
@@ -156,6 +162,13 @@ fn to_dictionary(weapon: &Weapon) -> VarDictionary {
     row
 }
 
+fn timing_to_variant(timing: &Timing) -> Variant {
+    match timing {
+        Timing::Single(fraction) => fraction.to_variant(),
+        Timing::Each(fractions) => fractions.iter().map(f64::to_variant).collect::<VarArray>().to_variant(),
+    }
+}
+
 fn to_variant(value: &Value) -> Variant {
     match value {
         Value::Bool(flag) => flag.to_variant(),
@@ -178,8 +191,8 @@ fn to_variant(value: &Value) -> Variant {
     }
 }
 
-/// No key of ours holds a list of lists, so one level is read. That also stops at an Array that holds itself.
-fn to_value(value: &Variant, allow_list: bool) -> Value {
+/// Reads lists down to `depth` levels, which also stops at an Array that holds itself.
+fn to_value(value: &Variant, depth: usize) -> Value {
     match value.get_type() {
         VariantType::BOOL => Value::Bool(value.booleanize()),
         VariantType::STRING | VariantType::STRING_NAME => Value::String(value.stringify().to_string()),
@@ -191,8 +204,8 @@ fn to_value(value: &Variant, allow_list: bool) -> Value {
                 .or_else(|_| value.try_to_relaxed::<VarArray>().map(VarArray::upcast_any_array)),
         ) {
             (Some(number), _) => Value::from(number),
-            (None, Ok(items)) if allow_list => {
-                Value::Seq(items.iter_shared().map(|item| to_value(&item, false)).collect())
+            (None, Ok(items)) if depth > 0 => {
+                Value::Seq(items.iter_shared().map(|item| to_value(&item, depth - 1)).collect())
             }
             _ => Value::Unit,
         },

@@ -1,13 +1,14 @@
 //! One targeter's look at the world. Its settings are copied first, so no borrow is held meanwhile.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use godot::prelude::*;
 use hitcone_core::are_allies;
-use hitcone_core::cone::{AimedCone, Cone, Sighting, Technique, bounce_targets, nearest_first};
+use hitcone_core::cone::{Aim, Cone, Sighting, Technique, bounce_targets, nearest_first};
 use hitcone_core::glam::Vec3;
 
-use super::gather::{Candidate, Role, Snapshot};
+use super::gather::{Candidate, Crowd, Role, Snapshot};
 use super::rows::Row;
 use super::scripted;
 use crate::scene::convert::{key, to_godot};
@@ -16,8 +17,7 @@ use crate::scene::{Handle, Rays, TargetKind, names};
 pub struct Scanner {
     pub row: Arc<Row>,
     pub feet: Vec3,
-    pub origin: Vec3,
-    pub yaw: f64,
+    pub aim: Aim,
     pub combatant: Handle,
     pub team: i64,
     pub enemy_groups: Vec<StringName>,
@@ -38,10 +38,6 @@ pub struct Findings {
 }
 
 impl Scanner {
-    pub fn aim(&self, cone: &Cone) -> AimedCone {
-        cone.aim(self.origin, self.yaw)
-    }
-
     pub fn scan(&self, snapshot: &Snapshot) -> Findings {
         let weapon = &self.row.weapon;
         let targets = self.enemies_in(snapshot, &weapon.cone);
@@ -61,9 +57,8 @@ impl Scanner {
 
     /// Each hostile combatant inside `cone`, at its nearest part, nearest first.
     pub fn enemies_in(&self, snapshot: &Snapshot, cone: &Cone) -> Vec<Candidate> {
-        let (aimed, mut found) = (self.aim(cone), Vec::new());
-        let groups = self.enemy_groups.iter().map(|group| snapshot.group(group, Role::Enemy));
-        for crowd in groups.chain([snapshot.markers(Role::Enemy)]) {
+        let (aimed, mut found) = (cone.aimed(&self.aim), Vec::new());
+        for crowd in self.enemy_crowds(snapshot) {
             crowd.field.scan(&aimed, |index, distance| {
                 let candidate = &crowd.measured[index];
                 if self.is_foe(candidate) {
@@ -76,12 +71,32 @@ impl Scanner {
                 }
             }
         }
-        self.keep_nearest_allowed(snapshot, found)
+        self.keep_nearest_allowed(snapshot, self.aim.origin, found)
+    }
+
+    /// Each hostile combatant within `range` of a point, at its nearest part, nearest first.
+    pub fn enemies_near(&self, snapshot: &Snapshot, point: Vec3, range: f64) -> Vec<Candidate> {
+        let mut found = Vec::new();
+        for crowd in self.enemy_crowds(snapshot) {
+            for candidate in
+                crowd.measured.iter().chain(&crowd.asked).filter(|candidate| self.is_foe(candidate))
+            {
+                if let Some(gap) = candidate.body.gap_within(point, range) {
+                    found.push(sighting(candidate.clone(), gap));
+                }
+            }
+        }
+        self.keep_nearest_allowed(snapshot, point, found)
+    }
+
+    fn enemy_crowds(&self, snapshot: &Snapshot) -> impl Iterator<Item = Rc<Crowd>> {
+        let groups = self.enemy_groups.iter().map(|group| snapshot.group(group, Role::Enemy));
+        groups.chain([snapshot.markers(Role::Enemy)])
     }
 
     fn nearest_item(&self, snapshot: &Snapshot) -> Option<Candidate> {
         let cone = &self.row.weapon.cone;
-        let (aimed, mut found) = (cone.for_items(self.item_range).aim(self.feet, self.yaw), Vec::new());
+        let (aimed, mut found) = (cone.for_items(self.item_range).aim(self.feet, self.aim.yaw), Vec::new());
         for crowd in [snapshot.group(&self.item_group, Role::Item), snapshot.markers(Role::Item)] {
             crowd.field.scan(&aimed, |index, distance| {
                 let item = &crowd.measured[index];
@@ -91,15 +106,16 @@ impl Scanner {
                 }
             });
         }
-        self.keep_nearest_allowed(snapshot, found).into_iter().next()
+        self.keep_nearest_allowed(snapshot, self.aim.origin, found).into_iter().next()
     }
 
     fn keep_nearest_allowed(
         &self,
         snapshot: &Snapshot,
+        eye: Vec3,
         mut found: Vec<Sighting<Candidate>>,
     ) -> Vec<Candidate> {
-        found.retain(|seen| self.in_sight(snapshot, &seen.part));
+        found.retain(|seen| self.in_sight(snapshot, eye, &seen.part));
         nearest_first(&mut found);
         found.retain(|seen| self.passes_filter(&seen.part));
         found.into_iter().map(|seen| seen.part).filter(|target| target.combatant.peek().is_some()).collect()
@@ -111,17 +127,17 @@ impl Scanner {
 
     fn ask(&self, candidate: &Candidate, cone: &Cone) -> Option<(f64, Handle)> {
         let question = [
-            to_godot(self.origin).to_variant(),
-            self.yaw.to_variant(),
+            to_godot(self.aim.origin).to_variant(),
+            self.aim.yaw.to_variant(),
             self.row.dictionary_for(cone).to_variant(),
         ];
         scripted::ask(&candidate.combatant.get()?, &question, &names())
     }
 
-    fn in_sight(&self, snapshot: &Snapshot, candidate: &Candidate) -> bool {
+    fn in_sight(&self, snapshot: &Snapshot, eye: Vec3, candidate: &Candidate) -> bool {
         self.sight_mask == 0
             || Rays::new(snapshot.world, self.sight_mask).is_clear(
-                self.origin,
+                eye,
                 candidate.body.center(),
                 &[&self.combatant, &candidate.combatant],
             )
@@ -139,9 +155,8 @@ impl Scanner {
     pub fn explain(&self, snapshot: &Snapshot, node: &Gd<Node>) -> String {
         let is_node =
             |candidate: &&Candidate| [candidate.combatant.key(), candidate.part.key()].contains(&key(node));
-        let groups = self.enemy_groups.iter().map(|group| snapshot.group(group, Role::Enemy));
         let mut verdicts = Vec::new();
-        for crowd in groups.chain([snapshot.markers(Role::Enemy)]) {
+        for crowd in self.enemy_crowds(snapshot) {
             verdicts
                 .extend(crowd.measured.iter().filter(is_node).map(|part| self.judge(snapshot, part, false)));
             verdicts.extend(crowd.asked.iter().filter(is_node).map(|part| self.judge(snapshot, part, true)));
@@ -162,9 +177,9 @@ impl Scanner {
         let distance = if asked {
             self.ask(candidate, cone).ok_or("its hurtbox_in_cone found no part in the cone")?.0
         } else {
-            self.aim(cone).explain(body.center(), body.radius).map_err(|miss| miss.to_string())?
+            cone.aimed(&self.aim).explain(body).map_err(|miss| miss.to_string())?
         };
-        require(self.in_sight(snapshot, candidate), "a body on sight_mask hides it")?;
+        require(self.in_sight(snapshot, self.aim.origin, candidate), "a body on sight_mask hides it")?;
         require(self.passes_filter(candidate), "the filter refused it")?;
         Ok(distance)
     }

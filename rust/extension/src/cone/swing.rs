@@ -248,10 +248,13 @@ impl ConeSwing {
                 Pace::Seconds(duration) => (Some(attack.swing.progress() + delta / duration), false),
                 Pace::Clip(clip) => clip.poll(delta),
             };
-            (progress.is_some_and(|progress| attack.swing.advance_to(progress)), left)
+            if let Some(progress) = progress {
+                attack.swing.advance_to(progress);
+            }
+            left
         });
-        let Some((strikes, left)) = moved else { return };
-        if strikes {
+        let Some(left) = moved else { return };
+        while Self::with_attack(this, serial, |attack| attack.swing.next_scan()) == Some(true) {
             Self::strike(this, serial);
         }
         match Self::with_attack(this, serial, |attack| attack.swing.is_over()) {
@@ -263,20 +266,25 @@ impl ConeSwing {
 
     /// Scans afresh, with the weapon that the swing began with, and delivers the hits or shots.
     fn strike(this: &Handle<Self>, serial: u64) -> Option<()> {
-        let (row, damage) =
-            Self::with_attack(this, serial, |attack| (attack.row.clone(), attack.damage.clone()))?;
+        let (row, damage, windowed) = Self::with_attack(this, serial, |attack| {
+            (attack.row.clone(), attack.damage.clone(), attack.swing.has_window())
+        })?;
         let node = this.get()?;
-        let (targeter, interruptions, take_hit, windowed) = {
+        let (targeter, interruptions, take_hit) = {
             let swing = node.bind();
-            (swing.find_targeter()?, swing.interruptions, swing.call_take_hit, swing.use_damage_window)
+            (swing.find_targeter()?, swing.interruptions, swing.call_take_hit)
         };
+        let handle = Handle::new(&targeter);
         let (scanner, mut targets) = ConeTargeter3D::with_snapshot(&targeter, |_, snapshot| {
-            ConeTargeter3D::with_scanner(&Handle::new(&targeter), |scanner| {
+            ConeTargeter3D::with_scanner(&handle, |scanner| {
                 let scanner = Scanner { row, ..scanner };
                 let targets = scanner.enemies_in(snapshot, &scanner.row.weapon.cone);
                 (scanner, targets)
             })
         })??;
+        handle.get()?.bind_mut().parts.remember(&targets);
+        let set_struck =
+            |target: Option<Candidate>| std::mem::replace(&mut handle.get()?.bind_mut().parts.struck, target);
         let is_live = || this.peek().is_some_and(|node| node.bind().interruptions == interruptions);
         if scanner.row.weapon.ranged {
             for _ in (0..damage.hits).take_while(|_| is_live()) {
@@ -289,6 +297,7 @@ impl ConeSwing {
             targets.retain(|target| attack.swing.claim(target.combatant.key()))
         })?;
         for target in &targets {
+            let outer = set_struck(Some(target.clone()));
             for _ in (0..damage.hits).take_while(|_| is_live() && target.combatant.peek().is_some()) {
                 if take_hit {
                     damage.deliver(target, scanner.feet);
@@ -297,13 +306,14 @@ impl ConeSwing {
                     emit(this, &"target_hit".into(), || [target.combatant.to_variant(), damage.to_variant()]);
                 }
             }
+            set_struck(outer);
         }
         Some(())
     }
 
     fn fire(this: &Handle<Self>, scanner: &Scanner, target: Option<&Candidate>, damage: &Damage) {
-        let facing = scanner.aim(&scanner.row.weapon.cone).facing();
-        let origin = scanner.origin + facing * MUZZLE_OFFSET;
+        let facing = scanner.row.weapon.cone.aimed(&scanner.aim).facing();
+        let origin = scanner.aim.origin + facing * MUZZLE_OFFSET;
         // A target nearer than the muzzle must not turn the shot round.
         let aim = target
             .and_then(Candidate::live_center)

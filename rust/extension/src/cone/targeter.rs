@@ -7,15 +7,16 @@ use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyInfo};
 use hitcone_core::cone::weapons::RowError;
-use hitcone_core::cone::{Technique, yaw_towards};
+use hitcone_core::cone::{Aim, Technique, pitch_towards, yaw_towards};
 use hitcone_core::glam::Vec3;
 
 use super::gather::{Candidate, Snapshot};
+use super::parts::FoundParts;
 use super::rows::Row;
 use super::scan::{Findings, Scanner};
 use super::system::Cones;
 use super::{info, library};
-use crate::scene::convert::{count, object, to_core, to_godot};
+use crate::scene::convert::{count, key, object, to_core, to_godot};
 use crate::scene::thread::refused_off_main;
 use crate::scene::{
     Amount, Handle, List, Table, World, combatant, complain, emit, in_editor, inspector, names, next_order,
@@ -61,6 +62,12 @@ pub struct ConeTargeter3D {
     #[export]
     #[init(val = true)]
     use_model_front: bool,
+    /// Tilts the cone, and shots with no target, with this node's pitch: for aiming by camera, or up a slope.
+    #[export]
+    follow_pitch: bool,
+    /// Measures both angles to the nearest part of a target's cylinder, and not to its centre.
+    #[export]
+    aim_at_cylinder: bool,
     /// How far above this node the weapon is held.
     #[export(range = (0.0, 3.0, 0.001, or_greater, or_less, suffix = "m"))]
     #[init(val = Amount::signed("ConeTargeter3D.origin_height", 1.0))]
@@ -97,6 +104,7 @@ pub struct ConeTargeter3D {
     #[export(range = (0.0, 16.0, 1.0, or_greater, suffix = "targets"))]
     extended_count: i64,
     findings: Rc<Findings>,
+    pub(super) parts: FoundParts,
     overridden: RefCell<Option<Overridden>>,
     membership: Option<Membership>,
     /// A filter or a handler that asks for a scan in the middle of one would never return.
@@ -177,6 +185,34 @@ impl ConeTargeter3D {
         combatants(&self.findings.reticles)
     }
 
+    /// The `CombatTarget3D`, or the hurtbox from `hurtbox_in_cone`, by which `target` was last found. Null if there is none.
+    ///
+    /// Inside a handler of `target_hit` it is the part that was struck.
+    #[func]
+    fn get_part(&self, target: Variant) -> Option<Gd<Node>> {
+        self.parts.of(key(&object::<Node>(&target)?))
+    }
+
+    /// The living foes within `radius` of a global point, nearest first, whatever the cone: for a blast, or a shot that chains.
+    ///
+    /// A target's distance is that of its centre, less its radius. `filter` applies, and `sight_mask` from the point.
+    #[func(gd_self)]
+    fn get_targets_near(this: Gd<Self>, point: Vector3, radius: f64) -> Array<Gd<Node>> {
+        if !point.is_finite() || radius.is_nan() || radius < 0.0 {
+            complain(&this, "get_targets_near: point must be finite, and radius 0 or more");
+            return Array::new();
+        }
+        let handle = Handle::new(&this);
+        let found = Self::with_snapshot(&this, |_, snapshot| {
+            Self::with_scanner(&handle, |scanner| scanner.enemies_near(snapshot, to_core(point), radius))
+        });
+        let found = found.flatten().unwrap_or_default();
+        if let Some(mut targeter) = handle.get() {
+            targeter.bind_mut().parts.remember(&found);
+        }
+        combatants(&found)
+    }
+
     /// `{kind, name, hp, max_hp}` for an enemy, `{kind, name}` for an item, and `{}` for a container or nothing.
     #[func(gd_self)]
     pub fn get_primary_target_info(this: Gd<Self>) -> VarDictionary {
@@ -187,9 +223,9 @@ impl ConeTargeter3D {
     /// The global yaw, in radians, at which this node would face the nearest of `get_targets()`. With none, its present yaw.
     #[func]
     fn get_snap_yaw(&self) -> f64 {
-        let (feet, facing) = self.stance();
+        let (feet, front) = self.stance();
         let aim = self.findings.targets.iter().find_map(Candidate::live_center);
-        let yaw = aim.and_then(|aim| yaw_towards(aim - feet)).unwrap_or(facing);
+        let yaw = aim.and_then(|aim| yaw_towards(aim - feet)).or(yaw_towards(front)).unwrap_or(0.0);
         if self.use_model_front { yaw } else { yaw - PI.copysign(yaw) }
     }
 
@@ -210,14 +246,14 @@ impl ConeTargeter3D {
         let scanner = self.scanner();
         let own = scanner.row.weapon.cone;
         let cone = if extended { scanner.technique.widen(own) } else { own };
-        scanner.aim(&cone).outline().into_iter().flatten().map(to_godot).collect()
+        cone.aimed(&scanner.aim).outline().into_iter().flatten().map(to_godot).collect()
     }
 
     /// The global point from which the cone opens.
     #[func]
     fn get_cone_apex(&self) -> Vector3 {
         let scanner = self.scanner();
-        to_godot(scanner.aim(&scanner.row.weapon.cone).apex())
+        to_godot(scanner.row.weapon.cone.aimed(&scanner.aim).apex())
     }
 
     /// The node that this targeter aims for, and never at.
@@ -259,12 +295,12 @@ impl ConeTargeter3D {
         cones.abandoned.borrow_mut().extend(reticle_holders(&std::mem::take::<Rc<_>>(&mut self.findings)));
     }
 
-    /// The feet, and the yaw of the facing.
-    fn stance(&self) -> (Vec3, f64) {
+    /// The feet, and the direction in which the node faces.
+    fn stance(&self) -> (Vec3, Vec3) {
         let base = self.base();
         let pose = if base.is_inside_tree() { base.get_global_transform() } else { base.get_transform() };
         let front = to_core(pose.basis.col_c()) * if self.use_model_front { 1.0 } else { -1.0 };
-        (to_core(pose.origin), yaw_towards(front).unwrap_or(0.0))
+        (to_core(pose.origin), front)
     }
 
     fn apply_overrides(&self, row: &Arc<Row>) -> Result<Arc<Row>, RowError> {
@@ -298,14 +334,18 @@ impl ConeTargeter3D {
     }
 
     pub(crate) fn scanner(&self) -> Scanner {
-        let (feet, yaw) = self.stance();
+        let (feet, front) = self.stance();
         // The outline may be asked for on any thread, and it needs nothing of the world.
         let member = self.membership.as_ref().filter(|_| godot::init::is_main_thread());
         Scanner {
             row: self.row(),
             feet,
-            origin: feet + Vec3::Y * self.origin_height.get() as f32,
-            yaw,
+            aim: Aim {
+                origin: feet + Vec3::Y * self.origin_height.get() as f32,
+                yaw: yaw_towards(front).unwrap_or(0.0),
+                pitch: if self.follow_pitch { pitch_towards(front) } else { 0.0 },
+                at_cylinder: self.aim_at_cylinder,
+            },
             combatant: member.map(|member| member.combatant.clone()).unwrap_or_default(),
             team: member
                 .map_or(0, |member| member.world.targets.borrow().team_of(member.combatant.key(), self.team)),
@@ -365,6 +405,8 @@ impl ConeTargeter3D {
             if targeter.scanning || !here {
                 return;
             }
+            let primary = findings.primary.iter().map(|(target, _)| target);
+            targeter.parts.remember(primary.chain(&findings.reticles).chain(&findings.targets));
             std::mem::replace(&mut targeter.findings, findings.clone())
         };
         let same = |a: &Candidate, b: &Candidate| a.combatant == b.combatant;

@@ -100,10 +100,10 @@ impl IEditorNode3DGizmoPlugin for HitconeGizmos {
             gizmo.add_lines(&lines, &self.material(color));
             gizmo.add_collision_segments(&lines);
         }
-        if let Some(Look::Cone { own, origin, yaw, from_world, .. }) = look
+        if let Some(Look::Cone { own, origin, yaw, place, .. }) = look
             && let Some(material) = self.base().get_material(HANDLES)
         {
-            let grips = own.grips(origin, yaw).map(|grip| from_world * to_godot(grip));
+            let grips = own.grips(origin, yaw).map(|grip| place * to_godot(grip));
             gizmo.add_handles(&grips.into(), &material, &PackedInt32Array::new());
         }
         self.drawn.retain(|(known, _)| *known != Handle::new(&node));
@@ -131,12 +131,14 @@ impl IEditorNode3DGizmoPlugin for HitconeGizmos {
         camera: Option<Gd<Camera3D>>,
         mouse: Vector2,
     ) {
-        let Some(((mut node, Look::Cone { own, origin, yaw, .. }), camera)) = self.look(gizmo).zip(camera)
+        let Some(((mut node, Look::Cone { own, origin, yaw, place, .. }), camera)) =
+            self.look(gizmo).zip(camera)
         else {
             return;
         };
-        let (eye, ray) =
-            (to_core(camera.project_ray_origin(mouse)), to_core(camera.project_ray_normal(mouse)));
+        let to_level = (node.get_global_transform() * place).affine_inverse();
+        let eye = to_core(to_level * camera.project_ray_origin(mouse));
+        let ray = to_core(to_level.basis * camera.project_ray_normal(mouse));
         if let (Some(value), Ok(before)) =
             (own.drag(origin, yaw, grip as usize, eye, ray), self.undragged.try_to())
         {

@@ -2,12 +2,12 @@
 
 use godot::classes::Shape3D;
 use godot::prelude::*;
-use hitcone_core::cone::Cone;
-use hitcone_core::glam::Vec3;
+use hitcone_core::cone::{Aim, Cone};
+use hitcone_core::glam::{Affine3A, Vec3};
 use hitcone_core::volumes::{PoseError, Shape};
 
 use crate::cone::ConeTargeter3D;
-use crate::scene::convert::{to_affine, to_godot};
+use crate::scene::convert::{to_affine, to_godot, to_transform};
 use crate::scene::{CombatTarget3D, shapes};
 use crate::timeline::Playheads;
 use crate::volumes::{CombatHitbox3D, CombatHurtbox3D, HURT_COLOR, IDLE_COLOR, LIVE_COLOR, OFF_COLOR};
@@ -19,9 +19,24 @@ const TARGET_COLOR: Color = Color::from_rgba(0.4, 0.7, 1.0, 0.8);
 /// Every transform leads into the node's own space.
 #[derive(Clone, PartialEq)]
 pub enum Look {
-    Volume { shape: Option<Gd<Shape3D>>, place: Transform3D, color: Color },
-    Cone { own: Cone, widened: Cone, origin: Vec3, yaw: f64, from_world: Transform3D },
-    Target { radius: f32, height: f32, place: Transform3D },
+    Volume {
+        shape: Option<Gd<Shape3D>>,
+        place: Transform3D,
+        color: Color,
+    },
+    /// A cone is drawn and dragged as a level one. `place` tilts it too.
+    Cone {
+        own: Cone,
+        widened: Cone,
+        origin: Vec3,
+        yaw: f64,
+        place: Transform3D,
+    },
+    Target {
+        radius: f32,
+        height: f32,
+        place: Transform3D,
+    },
 }
 
 impl Look {
@@ -53,7 +68,9 @@ impl Look {
             targeter @ ConeTargeter3D => {
                 let scanner = targeter.bind().scanner();
                 let own = scanner.row.weapon.cone;
-                Some(Self::Cone { own, widened: scanner.technique.widen(own), origin: scanner.origin, yaw: scanner.yaw, from_world })
+                let Aim { origin, yaw, .. } = scanner.aim;
+                let tilt = Affine3A::from_rotation_translation(scanner.aim.tilt().as_quat(), origin) * Affine3A::from_translation(-origin);
+                Some(Self::Cone { own, widened: scanner.technique.widen(own), origin, yaw, place: from_world * to_transform(&tilt) })
             },
             target @ CombatTarget3D => {
                 let body = target.bind().body_at(pose.origin);
@@ -74,12 +91,10 @@ impl Look {
             Self::Volume { shape, place, color } => {
                 vec![(placed(outline(shapes::to_core_shape(shape.as_ref()).ok()), place), *color)]
             }
-            Self::Cone { own, widened, origin, yaw, from_world } => {
+            Self::Cone { own, widened, origin, yaw, place } => {
                 let cones = [(own, CONE_COLOR), (widened, TECHNIQUE_COLOR)];
                 let shown = cones.into_iter().take(1 + usize::from(own != widened));
-                shown
-                    .map(|(cone, color)| (placed(cone.aim(*origin, *yaw).outline(), from_world), color))
-                    .collect()
+                shown.map(|(cone, color)| (placed(cone.aim(*origin, *yaw).outline(), place), color)).collect()
             }
             Self::Target { radius, height, place } => {
                 vec![(placed(outline(Shape::cylinder(*radius, *height).ok()), place), TARGET_COLOR)]

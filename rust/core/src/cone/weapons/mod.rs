@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 pub use file::{FORMAT_VERSION, FileError, MAX_DEPTH, MAX_FILE_BYTES};
 pub use ron::Value;
-pub use row::{KEYS, MAX_COUNT, Problem, RowError, Step, Weapon, likely_meant};
+pub use row::{KEYS, MAX_COUNT, Problem, RowError, Step, Timing, Weapon, likely_meant};
 
 /// The text of the table that is used until a game gives its own.
 pub const BUILT_IN: &str = include_str!("weapons.ron");

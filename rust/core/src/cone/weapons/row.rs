@@ -72,15 +72,54 @@ pub struct RowError {
     pub problem: Problem,
 }
 
+/// One step's entry of `damaging_frac`.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Timing {
+    /// The step's `hits` all land at this fraction, or in the window that opens at it.
+    Single(f64),
+    /// One hit lands at each of these fractions. They are in order, and there is at least one.
+    Each(Vec<f64>),
+}
+
+impl Timing {
+    fn read(value: &Value) -> Result<Self, Problem> {
+        if !matches!(value, Value::Seq(_)) {
+            return FRACTION.read(value).map(Self::Single);
+        }
+        let fractions = FRACTION.read_list(value)?;
+        if !(1..=MAX_COUNT).contains(&fractions.len()) {
+            Err(Problem::Expected("a fraction, or a list of 1 to 1000 fractions, for each step"))
+        } else if !fractions.is_sorted() {
+            Err(Problem::Expected("in rising order within each step's list"))
+        } else {
+            Ok(Self::Each(fractions))
+        }
+    }
+
+    fn fractions(&self) -> &[f64] {
+        match self {
+            Self::Single(fraction) => std::slice::from_ref(fraction),
+            Self::Each(fractions) => fractions,
+        }
+    }
+}
+
 /// One step of a combo.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Step {
-    pub damaging_frac: f64,
+    pub damaging_frac: Timing,
     pub damage_end_frac: f64,
     pub hits: usize,
     pub damage_mult: f64,
     pub knockback: f64,
     pub max_targets: usize,
+}
+
+impl Step {
+    /// How many hits or shots one strike has, where the row or the game asks for `hits`.
+    pub fn hits_at_once(&self, hits: usize) -> usize {
+        if matches!(self.damaging_frac, Timing::Each(_)) { 1 } else { hits }
+    }
 }
 
 /// A checked row, with its defaults filled in.
@@ -134,10 +173,14 @@ impl Range {
     }
 
     fn read_list(self, value: &Value) -> Result<Vec<f64>, Problem> {
-        match value {
-            Value::Seq(items) => items.iter().map(|item| self.read(item)).collect(),
-            _ => Err(Problem::Expected("a list in square brackets")),
-        }
+        read_list(value, |item| self.read(item))
+    }
+}
+
+fn read_list<T>(value: &Value, read: impl Fn(&Value) -> Result<T, Problem>) -> Result<Vec<T>, Problem> {
+    match value {
+        Value::Seq(items) => items.iter().map(read).collect(),
+        _ => Err(Problem::Expected("a list in square brackets")),
     }
 }
 
@@ -173,9 +216,14 @@ impl Entries<'_> {
         self.number(key, range)?.ok_or_else(|| fault(key, Problem::Missing))
     }
 
-    fn per_step(&self, key: &str, range: Range, steps: Option<usize>) -> Result<Option<Vec<f64>>, RowError> {
+    fn per_step<T>(
+        &self,
+        key: &str,
+        read: impl Fn(&Value) -> Result<T, Problem>,
+        steps: Option<usize>,
+    ) -> Result<Option<Vec<T>>, RowError> {
         self.read(key, |value| {
-            let list = range.read_list(value)?;
+            let list = read_list(value, &read)?;
             match steps {
                 Some(steps) if steps != list.len() => Err(Problem::Length { found: list.len(), steps }),
                 None if !(1..=MAX_COUNT).contains(&list.len()) => {
@@ -188,22 +236,23 @@ impl Entries<'_> {
 
     fn steps(&self, max_targets: f64) -> Result<Vec<Step>, RowError> {
         let stated = self.number("combo_steps", STEPS)?.map(|steps| steps as usize);
-        let opens = self.per_step("damaging_frac", FRACTION, stated)?;
+        let opens = self.per_step("damaging_frac", Timing::read, stated)?;
         let opens = opens.ok_or_else(|| fault("damaging_frac", Problem::Missing))?;
-        let list = |key, range| self.per_step(key, range, Some(opens.len()));
+        let list = |key, range: Range| self.per_step(key, |value| range.read(value), Some(opens.len()));
         let closes = list("damage_end_frac", FRACTION)?;
         let hits = list("hits_per_step", COUNT)?;
         let damage = list("damage_mult", SIZE)?;
         let knockback = list("knockback", SIZE)?;
         let targets = list("max_targets_per_step", COUNT)?;
-        let step = |(index, &open): (usize, &f64)| {
+        let step = |(index, timing): (usize, &Timing)| {
             let or = |list: &Option<Vec<f64>>, default| list.as_ref().map_or(default, |list| list[index]);
+            let open = timing.fractions().iter().copied().fold(0.0, f64::max);
             let close = or(&closes, (open + DEFAULT_WINDOW).min(1.0));
-            if close < open {
+            if close < open && matches!(timing, Timing::Single(_)) {
                 return Err(fault("damage_end_frac", Problem::ClosesEarly { open, close }));
             }
             Ok(Step {
-                damaging_frac: open,
+                damaging_frac: timing.clone(),
                 damage_end_frac: close,
                 hits: or(&hits, 1.0) as usize,
                 damage_mult: or(&damage, 1.0),
@@ -288,13 +337,17 @@ impl Weapon {
         &self.steps[combo_step.clamp(1, self.steps.len() as i64) as usize - 1]
     }
 
-    /// When a step strikes. A ranged weapon fires once, whatever `use_window` says.
+    /// The same weapon with a combo of at most `count` steps, and at least one.
+    pub fn first_steps(&self, count: usize) -> Self {
+        Self { steps: self.steps.iter().take(count.max(1)).cloned().collect(), ..self.clone() }
+    }
+
+    /// When a step strikes. Neither a ranged weapon nor a step with a list of fractions has a window.
     pub fn strike(&self, combo_step: i64, use_window: bool) -> Strike {
         let step = self.step(combo_step);
-        if use_window && !self.ranged {
-            Strike::Window(step.damaging_frac, step.damage_end_frac)
-        } else {
-            Strike::Frame(step.damaging_frac)
+        match &step.damaging_frac {
+            Timing::Single(open) if use_window && !self.ranged => Strike::Window(*open, step.damage_end_frac),
+            timing => Strike::Frames(timing.fractions().to_vec()),
         }
     }
 }
