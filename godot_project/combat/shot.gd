@@ -1,6 +1,6 @@
 class_name Shot
 extends Node3D
-## A projectile. It asks its shooter's targeter what is near it, and a Slicer's chains to the next foe.
+## A projectile. Its shooter's targeter tells it what is near, and a Slicer's chains on.
 
 signal struck(victim: Node)
 signal chained(to: Node)

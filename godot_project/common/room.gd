@@ -102,10 +102,14 @@ func pose_for_picture() -> void:
 	if argument("screenshot").is_empty() or not RenderingServer.render_loop_enabled:
 		return
 	await RenderingServer.frame_post_draw
+	RenderingServer.render_loop_enabled = false
+	# In a browser the page is photographed from outside, on this cue.
+	print("Picture taken")
+	if OS.has_feature("web"):
+		return
 	var error := get_viewport().get_texture().get_image().save_png(argument("screenshot"))
 	if error != OK:
 		push_error("Cannot save %s: %s" % [argument("screenshot"), error_string(error)])
-	RenderingServer.render_loop_enabled = false
 
 
 func _build() -> void:

@@ -100,11 +100,15 @@ func _unhandled_input(event: InputEvent) -> void:
 
 
 func go_online(as_host: bool) -> void:
-	var peer := ENetMultiplayerPeer.new()
+	# A browser cannot use ENet, and a web template may not even have the class.
+	if OS.has_feature("web"):
+		_tell(_walker, "Online play needs a desktop build")
+		return
+	var peer: MultiplayerPeer = ClassDB.instantiate("ENetMultiplayerPeer")
 	var address := argument("address") if argument("address") else "127.0.0.1"
 	if is_demo:
 		peer.set_bind_ip(address)
-	var error := peer.create_server(PORT, 1) if as_host else peer.create_client(address, PORT)
+	var error: Error = peer.create_server(PORT, 1) if as_host else peer.create_client(address, PORT)
 	_tell(
 		_walker, error_string(error) if error else ("Hosting" if as_host else "Joining " + address)
 	)

@@ -1,5 +1,6 @@
 extends Suite
 ## Runs: live
+## Needs: enet
 ##
 ## This process is the server. Each client is another process, over ENet on loopback, and its
 ## errors come out in the same log.
@@ -22,10 +23,13 @@ func before_each():
 
 
 func _join(port = _server.host.get_local_port()):
-	var project = ProjectSettings.globalize_path("res://")
-	var arguments = ["--headless", "--no-header", "--max-fps", "60", "--path", project, "--script"]
-	arguments += ["res://tests/lock/online_client.gd", "--", "--port=%d" % port]
-	_processes.append(OS.create_process(OS.get_executable_path(), arguments))
+	var client = "res://tests/lock/online_client.gd"
+	var words = Array(OS.get_environment("HITCONE_RUNNER").split(" ", false))
+	words += [OS.get_executable_path(), "--headless", "--no-header", "--max-fps", "60"]
+	if not OS.has_feature("template"):
+		words += ["--path", ProjectSettings.globalize_path("res://"), "--script", client]
+	words += ["--", "--scene=" + client, "--port=%d" % port]
+	_processes.append(OS.create_process(words[0], words.slice(1)))
 	var peer = await multiplayer.peer_connected
 	await _settle(peer)
 	return peer

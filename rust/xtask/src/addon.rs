@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use duct::cmd;
 
-use crate::platforms::Platform;
+use crate::libraries::Platform;
 use crate::root;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -23,6 +23,10 @@ pub fn folder() -> PathBuf {
     root().join("addons/hitcone")
 }
 
+pub fn manifest() -> PathBuf {
+    folder().join("hitcone.gdextension")
+}
+
 pub fn target_folder() -> PathBuf {
     root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
 }
@@ -31,22 +35,22 @@ pub fn build(profile: Profile) -> Result<()> {
     let (name, output) = if profile == Profile::Debug { ("dev", "debug") } else { ("release", "release") };
     cmd!(env!("CARGO"), "build", "--package", "hitcone", "--profile", name).dir(root()).run()?;
     let host = Platform::host()?;
-    install(&target_folder().join(output).join(host.library()), host)?;
+    install(&target_folder().join(output).join(host.file_name()), host)?;
     if profile == Profile::Debug {
-        fs::write(folder().join("bin").join(host.folder()).join(DEBUG_MARK), "")?;
+        fs::write(host.library().with_file_name(DEBUG_MARK), "")?;
     }
     Ok(())
 }
 
 /// Puts a built library in its place.
 pub fn install(library: &Path, platform: Platform) -> Result<()> {
-    let bin = folder().join("bin").join(platform.folder());
+    let bin = folder().join("bin").join(platform.name());
     fs::create_dir_all(&bin)?;
     _ = fs::remove_file(bin.join(DEBUG_MARK));
     // A running Godot has the old file mapped, so it is replaced, never written over.
     let fresh = bin.join("fresh");
     fs::copy(library, &fresh).with_context(|| format!("copy {}", library.display()))?;
-    fs::rename(fresh, bin.join(platform.library()))?;
+    fs::rename(fresh, platform.library())?;
     add_texts()
 }
 

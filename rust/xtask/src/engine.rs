@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
@@ -20,26 +20,36 @@ const ABOUT_THE_MACHINE: [&str; 4] =
 const PATIENCE: Duration = Duration::from_secs(1200);
 
 pub struct Godot {
-    program: Option<PathBuf>,
+    /// The words that start it. If there are none, it is the editor's own program.
+    program: Vec<OsString>,
     arguments: Vec<OsString>,
-    environment: Vec<(&'static str, PathBuf)>,
+    environment: Vec<(&'static str, OsString)>,
     needs_screen: bool,
     echo: bool,
 }
 
 impl Godot {
-    fn new(arguments: &[&str]) -> Self {
-        let arguments = arguments.iter().map(OsString::from).collect();
-        Self { program: None, arguments, environment: Vec::new(), needs_screen: false, echo: false }
+    /// An exported game, after the words of whatever runs it.
+    pub fn command(program: Vec<OsString>) -> Self {
+        Self { program, arguments: Vec::new(), environment: Vec::new(), needs_screen: false, echo: false }
     }
 
     pub fn headless(project: &Path) -> Self {
-        Self::new(&["--headless", "--path"]).args([project])
+        Self::command(Vec::new()).args(["--headless", "--path"]).args([project])
     }
 
-    /// With a window: on the display, or else under Xvfb.
     pub fn drawing(project: &Path) -> Self {
-        Self { needs_screen: true, ..Self::new(&["--audio-driver", "Dummy", "--path"]).args([project]) }
+        Self::command(Vec::new()).with_window().args(["--path"]).args([project])
+    }
+
+    /// On the display, or else under Xvfb.
+    pub fn with_window(self) -> Self {
+        Self { needs_screen: true, ..self.args(["--audio-driver", "Dummy"]) }
+    }
+
+    /// Asks a room or a test game to save a frame. It must come after `--`.
+    pub fn with_screenshot(self, file: &Path) -> Self {
+        self.args([format!("--screenshot={}", file.display())])
     }
 
     pub fn args<T: Into<OsString>>(mut self, more: impl IntoIterator<Item = T>) -> Self {
@@ -47,15 +57,14 @@ impl Godot {
         self
     }
 
-    /// An exported game, with no window.
-    pub fn game(program: &Path) -> Self {
-        Self { program: Some(program.to_owned()), ..Self::new(&["--headless"]) }
+    pub fn env(mut self, name: &'static str, value: impl Into<OsString>) -> Self {
+        self.environment.push((name, value.into()));
+        self
     }
 
     /// With the editor's settings as they come, whatever this account has made of them.
-    pub fn with_settings_in(mut self, folder: &Path) -> Self {
-        self.environment.extend(["XDG_CONFIG_HOME", "APPDATA"].map(|name| (name, folder.to_owned())));
-        self
+    pub fn with_settings_in(self, folder: &Path) -> Self {
+        self.env("XDG_CONFIG_HOME", folder).env("APPDATA", folder)
     }
 
     /// Shows the output as it comes.
@@ -73,10 +82,10 @@ impl Godot {
         if !words.is_empty() {
             words.extend(["timeout".into(), "--foreground".into(), PATIENCE.as_secs().to_string().into()]);
         }
-        words.push(match self.program {
-            Some(program) => program.into(),
-            None => tools::godot()?.into(),
-        });
+        if self.program.is_empty() {
+            words.push(tools::godot()?.into());
+        }
+        words.extend(self.program);
         words.extend(self.arguments);
         let command = duct::cmd(&words[0], &words[1..]);
         let command =
@@ -170,6 +179,14 @@ impl Log {
                 self.tail()
             );
         }
+        Ok(())
+    }
+
+    /// Requires a run that logged this error and ended with a code other than 0.
+    pub fn require_failure(&self, error: &str) -> Result<()> {
+        let is_logged = self.lines.iter().any(|line| line.contains("ERROR:") && line.contains(error));
+        ensure!(is_logged, "`{error}` was never logged:\n{}", self.tail());
+        ensure!(self.exit.is_some(), "it logged `{error}`, but exited with 0");
         Ok(())
     }
 

@@ -5,10 +5,13 @@ mod addon;
 mod bench;
 mod checks;
 mod engine;
+mod export;
+mod libraries;
 mod package;
 mod platforms;
 mod project;
 mod rooms;
+mod tally;
 mod tools;
 
 use std::path::{Path, PathBuf};
@@ -23,7 +26,7 @@ enum Command {
     Build {
         /// Build the library that is shipped for this platform, and not one for this machine alone.
         #[arg(long)]
-        platform: Option<platforms::Platform>,
+        platform: Option<libraries::Platform>,
     },
     /// Build the addon and open a room. With no display, the room plays itself and prints what happens.
     Run {
@@ -43,9 +46,22 @@ enum Command {
     },
     /// Build the release library, and zip the addon and the Blender add-on into dist.
     Package {
+        /// Build the library of every platform, and not only this machine's.
+        #[arg(long, conflicts_with = "prebuilt")]
+        all: bool,
         /// Build nothing, and zip the libraries that are in the addon.
         #[arg(long)]
         prebuilt: bool,
+    },
+    /// Run exported games in Chromium, under Wine and under qemu. The first run builds their templates.
+    Platforms {
+        /// Run only the checks and tests whose name contains this, such as `web/`.
+        filter: Option<String>,
+    },
+    /// Export the rooms for the web, and serve them on this machine.
+    Serve {
+        #[arg(long, default_value_t = 8060)]
+        port: u16,
     },
     /// Run the monkey and the soak at full length.
     Abuse {
@@ -67,12 +83,21 @@ fn root() -> &'static Path {
 fn main() -> Result<()> {
     match Command::parse() {
         Command::Build { platform } => {
-            platform.map_or_else(|| addon::build(addon::Profile::Release), platforms::Platform::build)
+            platform.map_or_else(|| addon::build(addon::Profile::Release), libraries::Platform::build)
         }
         Command::Run { room, screenshot } => rooms::run(&room, screenshot.as_deref()),
         Command::Edit => rooms::edit(),
         Command::Test { filter } => checks::run(&filter.unwrap_or_default()),
-        Command::Package { prebuilt } => package::run(prebuilt),
+        Command::Package { all, prebuilt } => {
+            if all {
+                libraries::build_all()?;
+            } else if !prebuilt {
+                libraries::Platform::host()?.build()?;
+            }
+            package::run()
+        }
+        Command::Platforms { filter } => platforms::run(&filter.unwrap_or_default()),
+        Command::Serve { port } => platforms::serve(port),
         Command::Abuse { seed } => abuse::run(seed),
         Command::Bench { filter } => bench::run(&filter.unwrap_or_default()),
     }

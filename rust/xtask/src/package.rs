@@ -5,21 +5,24 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use clap::ValueEnum;
 use duct::cmd;
 use serde_json::Value;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::platforms::Platform;
+use crate::libraries::Platform;
 use crate::{addon, project, root};
 
-pub fn run(prebuilt: bool) -> Result<()> {
-    if !prebuilt {
-        Platform::host()?.build()?;
-    }
+/// Zips the libraries that have been built into the addon, and prints their sizes.
+pub fn run() -> Result<()> {
     ensure!(addon::folder().join("bin").exists(), "no library has been built into the addon");
     let debug_builds = project::files(&addon::folder(), &[addon::DEBUG_MARK]);
     ensure!(debug_builds.is_empty(), "the addon holds the tests' debug library: run `cargo xtask build`");
+    for platform in Platform::value_variants().iter().filter(|platform| platform.library().exists()) {
+        let megabytes = fs::metadata(platform.library())?.len() as f64 / 1e6;
+        println!("{:<16}{megabytes:>5.1} MB", platform.name());
+    }
     addon::add_texts()?;
     fs::write(addon::folder().join("THIRD-PARTY.txt"), notices()?)?;
     write_zips(&root().join("dist"))?.iter().for_each(|zip| println!("{}", zip.display()));
@@ -74,8 +77,36 @@ fn write_zip(path: PathBuf, base: &Path, files: Vec<PathBuf>) -> Result<PathBuf>
     for file in files {
         let name = file.strip_prefix(base).unwrap_or(Path::new(file.file_name().unwrap_or_default()));
         zip.start_file_from_path(name, SimpleFileOptions::default())?;
-        zip.write_all(&fs::read(&file)?)?;
+        if file == addon::manifest() {
+            let is_present = |library: &str| addon::folder().join(library).exists();
+            zip.write_all(without_absent_libraries(&fs::read_to_string(file)?, is_present).as_bytes())?;
+        } else {
+            zip.write_all(&fs::read(&file)?)?;
+        }
     }
     zip.finish()?;
     Ok(path)
+}
+
+/// Godot takes a library that the manifest names and the folder lacks for a broken installation.
+fn without_absent_libraries(manifest: &str, is_present: impl Fn(&str) -> bool) -> String {
+    let is_kept = |line: &&str| {
+        let library = line.split('"').nth(1).filter(|path| path.starts_with("bin/"));
+        library.is_none_or(&is_present)
+    };
+    manifest.split_inclusive('\n').filter(is_kept).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_zips_manifest_names_only_the_libraries_that_it_holds() {
+        let whole = fs::read_to_string(addon::manifest()).unwrap();
+        let trimmed = without_absent_libraries(&whole, |library| library.contains("macos"));
+        let libraries: Vec<_> = trimmed.lines().filter(|line| line.contains("bin/")).collect();
+        assert_eq!(libraries, ["macos = \"bin/macos/libhitcone.dylib\""]);
+        assert!(trimmed.contains("entry_symbol") && trimmed.contains("icons/CombatHit.svg"));
+    }
 }

@@ -2,19 +2,38 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use crate::engine::Godot;
-use crate::{addon, root};
+use crate::engine::{Godot, Log};
+use crate::libraries::Platform;
+use crate::{addon, root, tools};
+
+pub const JOLT: &str = "[physics]\n3d/physics_engine=\"Jolt Physics\"";
+
+type Maker<'a, T> = Box<dyn FnOnce() -> Result<T> + Send + 'a>;
+
+/// A project or a game that several checks use. The first to need it makes it, and the others wait.
+pub struct Shared<'a, T>(LazyLock<Result<T>, Maker<'a, T>>);
+
+impl<'a, T> Shared<'a, T> {
+    pub fn new(make: impl FnOnce() -> Result<T> + Send + 'a) -> Self {
+        Self(LazyLock::new(Box::new(make)))
+    }
+
+    pub fn get(&self) -> Result<&T> {
+        self.0.as_ref().map_err(|error| anyhow!("{error:#}"))
+    }
+}
 
 /// A copy of the rooms and the tests that uses Jolt Physics.
 pub fn rooms_on_jolt() -> Result<Scratch> {
     let scratch = Scratch::new(&["godot_project"])?;
     copy_folder(&root().join("tests"), &scratch.path().join("tests"))?;
-    scratch.add_settings("[physics]\n3d/physics_engine=\"Jolt Physics\"")?;
+    scratch.add_settings(JOLT)?;
     import(scratch.path())?;
     Ok(scratch)
 }
@@ -44,7 +63,16 @@ fn link(name: &str, at: &Path) -> Result<()> {
 }
 
 pub fn import(project: &Path) -> Result<()> {
-    Godot::headless(project).args(["--import"]).run()?.require_clean()
+    try_import(project)?.require_clean()
+}
+
+pub fn try_import(project: &Path) -> Result<Log> {
+    let mut log = Godot::headless(project).args(["--import"]).run()?;
+    // Godot 4.4 logs this for each model, as it tries to draw a preview with no screen.
+    if tools::godot_version()?.starts_with("4.4") {
+        log.lines.retain(|line| !line.contains("Parameter \"t\" is null"));
+    }
+    Ok(log)
 }
 
 /// The files below `folder` with one of these endings, in a fixed order. Links and caches are passed over.
@@ -58,7 +86,11 @@ pub fn files(folder: &Path, endings: &[&str]) -> Vec<PathBuf> {
 }
 
 pub fn copy_folder(from: &Path, to: &Path) -> Result<()> {
-    for file in files(from, &[""]) {
+    copy_files(files(from, &[""]).into_iter(), from, to)
+}
+
+fn copy_files(files: impl Iterator<Item = PathBuf>, from: &Path, to: &Path) -> Result<()> {
+    for file in files {
         let copy = to.join(file.strip_prefix(from)?);
         fs::create_dir_all(copy.parent().unwrap_or(to))?;
         fs::copy(file, copy)?;
@@ -83,10 +115,20 @@ impl Scratch {
         Ok(scratch)
     }
 
-    /// The same with the addon, and the scripts that the tests share, copied in.
+    /// The same with the addon unzipped into it, as a user installs it.
+    pub fn from_zip(zip: &Path, layers: &[&str]) -> Result<Self> {
+        let scratch = Self::bare(layers)?;
+        zip::ZipArchive::new(fs::File::open(zip)?)?.extract(scratch.path())?;
+        Ok(scratch)
+    }
+
+    /// The same with the addon for this machine, and the scripts that the tests share, copied in.
     pub fn new(layers: &[&str]) -> Result<Self> {
         let scratch = Self::bare(layers)?;
-        copy_folder(&addon::folder(), &scratch.path().join("addons/hitcone"))?;
+        let (bin, own_library) = (addon::folder().join("bin"), Platform::host()?.library());
+        let is_needed = |file: &PathBuf| !file.starts_with(&bin) || *file == own_library;
+        let addon_files = files(&addon::folder(), &[""]).into_iter().filter(is_needed);
+        copy_files(addon_files, root(), scratch.path())?;
         for shared in ["tests/support", "godot_project/common"] {
             copy_folder(
                 &root().join(shared),

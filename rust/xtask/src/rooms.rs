@@ -11,7 +11,7 @@ use crate::{project, tools};
 
 pub const NAMES: [&str; 6] = ["menu", "combat", "duel", "range", "tactics", "crowd"];
 
-fn scene(room: &str) -> String {
+pub fn scene(room: &str) -> String {
     format!("res://{room}/{room}_room.tscn")
 }
 
@@ -19,9 +19,7 @@ fn scene(room: &str) -> String {
 pub fn demo(project: &Path, room: &str, screenshot: Option<&Path>) -> Result<Godot> {
     let arguments = ["--fixed-fps", "60", &scene(room), "--", "--demo"];
     Ok(match screenshot {
-        Some(file) => Godot::drawing(project)
-            .args(arguments)
-            .args([format!("--screenshot={}", std::path::absolute(file)?.display())]),
+        Some(file) => Godot::drawing(project).args(arguments).with_screenshot(&std::path::absolute(file)?),
         None => Godot::headless(project).args(arguments),
     })
 }

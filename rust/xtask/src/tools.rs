@@ -1,16 +1,17 @@
 //! Finds the programs that the tasks need, and fetches them where it can.
 
 use std::env;
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 use anyhow::{Context, Result, bail, ensure};
 use duct::cmd;
 
 use crate::root;
 
-const OLDEST_GODOT: (u32, u32) = (4, 4);
+const OLDEST_GODOT: &[u32] = &[4, 4];
 const GET_GODOT: &str =
     "install Godot 4.4 or later from godotengine.org, and put it on the PATH or in $GODOT";
 
@@ -18,12 +19,20 @@ pub fn cache() -> Result<PathBuf> {
     Ok(dirs::cache_dir().context("this account has no cache folder")?.join("hitcone"))
 }
 
-fn is_debian() -> bool {
+/// The PATH, with these folders first.
+pub fn path_with(folders: &[PathBuf]) -> Result<OsString> {
+    let inherited = env::var_os("PATH").unwrap_or_default();
+    Ok(env::join_paths(folders.iter().cloned().chain(env::split_paths(&inherited)))?)
+}
+
+pub fn is_debian() -> bool {
     fs::read_to_string("/etc/os-release").is_ok_and(|release| release.lines().any(|line| line == "ID=debian"))
 }
 
 /// Installs those of the Debian packages that are missing. Elsewhere the caller's own error speaks.
 pub fn install(packages: &[&str]) -> Result<()> {
+    static APT: Mutex<()> = Mutex::new(());
+    let _one_at_a_time = APT.lock();
     let installed = |package: &&str| {
         let status = cmd!("dpkg-query", "--show", "--showformat=${db:Status-Status}", package);
         status.stderr_null().read().is_ok_and(|status| status == "installed")
@@ -55,13 +64,19 @@ pub fn godot() -> Result<&'static Path> {
     Ok(FOUND.get_or_init(|| found))
 }
 
+/// Such as `4.6.3`.
+pub fn godot_version() -> Result<String> {
+    Ok(version_of(godot()?).iter().map(u32::to_string).collect::<Vec<_>>().join("."))
+}
+
+/// Empty for a program that is no Godot.
+fn version_of(program: &Path) -> Vec<u32> {
+    let version = cmd!(program, "--version").stderr_null().read().unwrap_or_default();
+    version.lines().last().unwrap_or_default().split('.').map_while(|part| part.parse().ok()).collect()
+}
+
 fn find_godot() -> Result<PathBuf> {
-    let is_recent = |program: &PathBuf| {
-        let version = cmd!(program, "--version").stderr_null().read().unwrap_or_default();
-        let mut numbers =
-            version.lines().last().unwrap_or_default().split('.').map_while(|part| part.parse().ok());
-        numbers.next().zip(numbers.next()).is_some_and(|version| version >= OLDEST_GODOT)
-    };
+    let is_recent = |program: &PathBuf| version_of(program).as_slice() >= OLDEST_GODOT;
     if let Some(chosen) = env::var_os("GODOT").filter(|chosen| !chosen.is_empty()) {
         let program = which::which(&chosen).ok().filter(is_recent);
         return program.with_context(|| format!("$GODOT ({}) is not Godot 4.4 or later", chosen.display()));
@@ -70,9 +85,14 @@ fn find_godot() -> Result<PathBuf> {
         return Ok(program);
     }
     ensure!(is_debian(), GET_GODOT);
+    from_debian("godot-from-debian", "godot", &[]).context(GET_GODOT)
+}
+
+/// Runs one of the scripts in `tools` that unpack packages into a folder of the cache, and gives the path that it prints.
+pub fn from_debian(script: &str, folder: &str, arguments: &[&str]) -> Result<PathBuf> {
     install(&["patchelf", "debian-archive-keyring"])?;
-    let fetch = cmd!("bash", root().join("tools/godot-from-debian"), cache()?.join("godot"));
-    Ok(fetch.read().context(GET_GODOT)?.into())
+    let paths = [root().join("tools").join(script), cache()?.join(folder)].map(OsString::from);
+    Ok(cmd("bash", paths.into_iter().chain(arguments.iter().map(Into::into))).read()?.into())
 }
 
 pub fn has_display() -> bool {
@@ -94,6 +114,8 @@ pub fn screen() -> Result<&'static [&'static str]> {
 
 /// A program of the cached virtual environment that holds `tools/<requirements>`.
 pub fn python_tool(requirements: &str, program: &str) -> Result<PathBuf> {
+    static PIP: Mutex<()> = Mutex::new(());
+    let _one_at_a_time = PIP.lock();
     let list = root().join("tools").join(requirements);
     let home = cache()?.join(list.file_stem().context("a requirements file has a name")?);
     let programs = home.join(if cfg!(windows) { "Scripts" } else { "bin" });

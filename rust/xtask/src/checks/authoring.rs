@@ -5,9 +5,10 @@ use std::fs;
 use anyhow::{Result, ensure};
 use duct::cmd;
 
-use super::{Tally, succeed, suites};
+use super::{succeed, suites};
 use crate::engine::Godot;
 use crate::project::{self, Scratch};
+use crate::tally::{Plan, Tally};
 use crate::{package, root, tools};
 
 /// What Blender's own build expects of a desktop.
@@ -16,12 +17,12 @@ const BLENDER_LIBRARIES: [&str; 7] =
 const FAULTS: [&str; 2] =
     ["mesh `banner` of faulty: its mesh is flat", "marker `hitbox:kick` has no `hitbox:kick:end`"];
 
-pub fn run(tally: &mut Tally) {
-    tally.group("blender", blender);
-    tally.group("editor", editor);
+pub fn add(plan: &mut Plan) {
+    plan.group("blender", blender);
+    plan.group("editor", editor);
 }
 
-fn blender(tally: &mut Tally) -> Result<()> {
+fn blender(tally: &Tally) -> Result<()> {
     tools::install(&BLENDER_LIBRARIES)?;
     let python = tools::python_tool("blender-requirements.txt", "python")?;
     let (scratch, home) = (Scratch::new(&["tests/projects/blender"])?, tempfile::tempdir()?);
@@ -29,12 +30,16 @@ fn blender(tally: &mut Tally) -> Result<()> {
     let make = cmd!(python, "tests/blender/make_models.py", addon, &models);
     let output = succeed(make.env("BLENDER_USER_RESOURCES", home.path()))?;
     ensure!(output.contains("Models made") && !output.contains("Traceback"), "{output}");
-    fs::copy(models.join("fighter.glb"), models.join("tuned.glb"))?;
-    let options = "[remap]\nimporter=\"scene\"\n[params]\nnodes/root_scale=2.0\nanimation/trimming=true\n";
-    scratch.write("models/tuned.glb.import", options)?;
+    for (name, options) in [
+        ("tuned", "root_scale=2.0\nanimation/trimming=true"),
+        ("tiny", "root_scale=0.01\nnodes/apply_root_scale=false"),
+    ] {
+        fs::copy(models.join("fighter.glb"), models.join(format!("{name}.glb")))?;
+        let settings = format!("[remap]\nimporter=\"scene\"\n[params]\nnodes/{options}\n");
+        scratch.write(&format!("models/{name}.glb.import"), &settings)?;
+    }
 
-    let import =
-        || Godot::headless(scratch.path()).args(["--import"]).run()?.expecting(&FAULTS).require_clean();
+    let import = || project::try_import(scratch.path())?.expecting(&FAULTS).require_clean();
     tally.record("blender/each_fault_is_named_once", import());
     let log = Godot::headless(scratch.path()).args(["--fixed-fps", "60", "res://models_check.tscn"]).run()?;
     suites::count(tally, "blender", &log);
@@ -68,7 +73,7 @@ fn same(first: &str, second: &str) -> Result<()> {
 }
 
 /// The project's own plugin runs the checks, inside the editor.
-fn editor(tally: &mut Tally) -> Result<()> {
+fn editor(tally: &Tally) -> Result<()> {
     let scratch = Scratch::new(&["tests/fixtures/1", "tests/projects/editor"])?;
     project::import(scratch.path())?;
     let editor =

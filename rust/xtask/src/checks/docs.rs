@@ -8,10 +8,10 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::Tally;
 use crate::engine::Godot;
 use crate::project::{self, Scratch};
 use crate::root;
+use crate::tally::Plan;
 
 /// The fenced blocks of a page that are in this language.
 pub fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
@@ -26,12 +26,11 @@ pub fn promised_lines(example: &str) -> Vec<&str> {
     example.lines().filter_map(|line| Some(line.split_once("# Prints: ")?.1)).collect()
 }
 
-pub fn run(tally: &mut Tally) -> Result<()> {
+pub fn add(plan: &mut Plan) {
     for file in [vec![root().join("README.md")], project::files(&root().join("docs"), &[".md"])].concat() {
         let name = format!("docs/{}", file.file_stem().unwrap_or_default().display());
-        tally.check(&name, || check_page(&file));
+        plan.check(&name, move || check_page(&file));
     }
-    Ok(())
 }
 
 fn check_page(file: &Path) -> Result<()> {

@@ -3,21 +3,22 @@
 use anyhow::Result;
 use duct::cmd;
 
-use super::{Tally, succeed};
+use super::succeed;
 use crate::engine::Godot;
 use crate::project::{self, Scratch};
+use crate::tally::Plan;
 use crate::{root, tools};
 
-pub fn run(tally: &mut Tally) {
+pub fn add(plan: &mut Plan) {
     let cargo = |arguments: &str| succeed(cmd(env!("CARGO"), arguments.split(' '))).map(drop);
-    tally.check("lint/rustfmt", || cargo("fmt --all --check"));
-    tally.check("lint/clippy", || cargo("clippy --quiet --workspace --all-targets -- --deny warnings"));
-    tally.check("lint/gdformat", || python_tool("gdformat", &["--check"], "", ".gd"));
-    tally.check("lint/gdlint", || python_tool("gdlint", &[], "", ".gd"));
-    tally.check("lint/ruff", || python_tool("ruff", &["check"], "", ".py"));
-    tally.check("lint/ruff_format", || python_tool("ruff", &["format", "--check"], "", ".py"));
-    tally.check("types/gdscript", gdscript_types);
-    tally.check("types/mypy", || python_tool("mypy", &[], "tools", ".py"));
+    plan.check("lint/rustfmt", move || cargo("fmt --all --check"));
+    plan.check("lint/clippy", move || cargo("clippy --quiet --workspace --all-targets -- --deny warnings"));
+    plan.check("lint/gdformat", || python_tool("gdformat", &["--check"], "", ".gd"));
+    plan.check("lint/gdlint", || python_tool("gdlint", &[], "", ".gd"));
+    plan.check("lint/ruff", || python_tool("ruff", &["check"], "", ".py"));
+    plan.check("lint/ruff_format", || python_tool("ruff", &["format", "--check"], "", ".py"));
+    plan.check("types/gdscript", gdscript_types);
+    plan.check("types/mypy", || python_tool("mypy", &[], "tools", ".py"));
 }
 
 fn python_tool(program: &str, flags: &[&str], folder: &str, ending: &str) -> Result<()> {

@@ -1,14 +1,16 @@
 //! Whole projects: the rooms playing themselves, and the small projects under `tests/projects`.
 
+use std::path::{Path, PathBuf};
+
 use anyhow::{Result, ensure};
 
-use super::Tally;
 use crate::engine::Godot;
-use crate::project::{self, Scratch};
+use crate::project::{self, Scratch, Shared};
 use crate::rooms;
+use crate::tally::Plan;
 
 /// What each room must be seen to do while it plays itself.
-const DEMOS: &[(&str, &[&str])] = &[
+pub const DEMOS: &[(&str, &[&str])] = &[
     ("menu", &[]),
     ("crowd", &["Hitcone lands hits", "Area3D lands hits", "No detection lands none"]),
     (
@@ -53,7 +55,7 @@ const DEMOS: &[(&str, &[&str])] = &[
         &[
             "SABER hit",
             "SLICER hit",
-            "bounced",
+            "chained",
             "LASER_CANNON hit",
             "WAND hit",
             "interrupted",
@@ -64,25 +66,31 @@ const DEMOS: &[(&str, &[&str])] = &[
             "Caster struck",
             "Archer struck",
             "Golem (head)",
+            "hit Golem's head",
+            "DAGGERS hit",
             "Box broke",
             "item",
         ],
     ),
 ];
 
-pub fn run(tally: &mut Tally) {
+pub fn add<'a>(plan: &mut Plan<'a>, project: &'a Shared<PathBuf>) {
     for (room, events) in DEMOS.iter().copied() {
-        tally.check(&format!("rooms/{room}"), || {
-            rooms::demo(&project::rooms()?, room, None)?.run()?.require(&[events, &["Demo over"]].concat())
-        });
-        tally.check(&format!("rooms/{room}@drawn"), || {
+        plan.check(&format!("rooms/{room}@drawn"), move || {
             let picture = tempfile::Builder::new().suffix(".png").tempfile()?;
-            rooms::demo(&project::rooms()?, room, Some(picture.path()))?.run()?.require(&["Demo over"])?;
-            ensure!(picture.as_file().metadata()?.len() > 10_000, "the screenshot is blank or missing");
-            Ok(())
+            rooms::demo(project.get()?, room, Some(picture.path()))?.run()?.require(&["Demo over"])?;
+            require_picture(picture.path())
+        });
+        plan.check(&format!("rooms/{room}"), move || {
+            rooms::demo(project.get()?, room, None)?.run()?.require(&[events, &["Demo over"]].concat())
         });
     }
-    tally.check("projects/original_game", || play("tests/projects/original_game", "The game runs"));
+    plan.check("projects/original_game", || play("tests/projects/original_game", "The game runs"));
+}
+
+pub fn require_picture(file: &Path) -> Result<()> {
+    ensure!(file.metadata().is_ok_and(|file| file.len() > 10_000), "the screenshot is blank or missing");
+    Ok(())
 }
 
 fn play(folder: &str, closing_line: &str) -> Result<()> {
