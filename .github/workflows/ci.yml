@@ -9,6 +9,16 @@ on:
 permissions:
   contents: read
 
+env:
+  # Warnings are denied, and each new Rust brings new ones.
+  RUSTUP_TOOLCHAIN: "1.95.0"
+  # The version that Godot's own web templates are built with.
+  EMSCRIPTEN: "4.0.20"
+
+defaults:
+  run:
+    shell: bash
+
 jobs:
   test:
     runs-on: ubuntu-24.04
@@ -16,7 +26,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        godot: ["4.4.1", "4.6.3"]
+        godot: ["4.4.1", "4.5.1", "4.6.3", "4.7"]
     env:
       VERSION: ${{ matrix.godot }}
     steps:
@@ -37,28 +47,41 @@ jobs:
           unzip -p templates.zip templates/linux_release.x86_64 >godot-template-release
           chmod +x godot godot-template-release
           echo "GODOT=$PWD/godot" >>"$GITHUB_ENV"
-      - run: rustup update stable
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --no-self-update --profile minimal --component clippy,rustfmt
       - run: .ci/run
 
   build:
     runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
     strategy:
+      fail-fast: false
       matrix:
         include:
-          - { platform: linux-x86_64, os: ubuntu-24.04, targets: x86_64-unknown-linux-gnu }
-          - { platform: linux-arm64, os: ubuntu-24.04, targets: aarch64-unknown-linux-gnu }
-          - { platform: android-arm64, os: ubuntu-24.04, targets: aarch64-linux-android }
-          - { platform: windows-x86_64, os: windows-latest, targets: x86_64-pc-windows-msvc }
-          - { platform: macos, os: macos-latest, targets: x86_64-apple-darwin aarch64-apple-darwin }
+          - { platform: linux-x86_64, os: ubuntu-24.04 }
+          - { platform: linux-arm64, os: ubuntu-24.04 }
+          - { platform: macos, os: ubuntu-24.04 }
+          - { platform: web, os: ubuntu-24.04 }
+          - { platform: web-threads, os: ubuntu-24.04 }
+          - { platform: android-arm64, os: ubuntu-24.04 }
+          - { platform: android-x86_64, os: ubuntu-24.04 }
+          - { platform: windows-x86_64, os: windows-latest }
+          - { platform: ios, os: macos-latest }
     steps:
       - uses: actions/checkout@v4
-      - run: rustup update stable
-      - run: rustup target add ${{ matrix.targets }}
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --no-self-update --profile minimal
+      - name: Install Emscripten
+        if: startsWith(matrix.platform, 'web')
+        run: |
+          git clone --depth 1 https://github.com/emscripten-core/emsdk.git "$RUNNER_TEMP/emsdk"
+          "$RUNNER_TEMP/emsdk/emsdk" install "$EMSCRIPTEN"
+          "$RUNNER_TEMP/emsdk/emsdk" activate "$EMSCRIPTEN"
+          echo "$RUNNER_TEMP/emsdk/upstream/emscripten" >>"$GITHUB_PATH"
       - run: cargo xtask build --platform ${{ matrix.platform }}
       - uses: actions/upload-artifact@v4
         with:
           name: library-${{ matrix.platform }}
           path: addons/hitcone/bin
+          if-no-files-found: error
 
   package:
     needs: [test, build]
@@ -70,9 +93,25 @@ jobs:
           pattern: library-*
           merge-multiple: true
           path: addons/hitcone/bin
-      - run: rustup update stable
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --no-self-update --profile minimal
       - run: cargo xtask package --prebuilt
       - uses: actions/upload-artifact@v4
         with:
           name: hitcone
           path: dist
+          if-no-files-found: error
+
+  release:
+    if: github.ref_type == 'tag'
+    needs: package
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          name: hitcone
+      - run: gh release create "$GITHUB_REF_NAME" hitcone.zip hitcone-blender.zip --verify-tag --generate-notes
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
