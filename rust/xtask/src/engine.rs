@@ -17,6 +17,9 @@ const EXPECT: &str = "EXPECT ";
 const ABOUT_THE_MACHINE: [&str; 4] =
     ["Could not set V-Sync mode", "as `root`/superuser", "XOpenIM failed", "drivers/vulkan/"];
 
+/// Godot without threads leaks its own worker pool's tasks, and says so as it quits.
+const ENGINE_LEAK: &str = "at exit in PagedAllocator: N16WorkerThreadPool";
+
 const PATIENCE: Duration = Duration::from_secs(1200);
 
 pub struct Godot {
@@ -132,6 +135,7 @@ pub fn faults(lines: &[String]) -> Vec<String> {
         if let Some(text) = line.strip_prefix(EXPECT) {
             expected.push(text);
         } else if ["ERROR:", "WARNING:", "panicked"].iter().any(|mark| line.contains(mark))
+            && !line.contains(ENGINE_LEAK)
             && !lines[place..].iter().take(2).enumerate().any(|(below, line)| {
                 (below == 0 || line.starts_with(' '))
                     && ABOUT_THE_MACHINE.iter().any(|text| line.contains(text))

@@ -89,9 +89,12 @@ fn add_checks<'a>(plan: &mut Plan<'a>, games: &'a Games, zip: &'a Path) -> Resul
     }
     for mut run in SuiteRun::all()? {
         run.label = name(&run.label);
+        if !run.keep_wanted(plan) {
+            continue;
+        }
         if let Some(lack) = run.needs.iter().find(|need| !machine.abilities.contains(&need.as_str())) {
             println!("skip  {}: the template has no {lack}", run.label);
-        } else if run.keep_wanted(plan) {
+        } else {
             plan.job(&run.label.clone(), move |tally| {
                 let game = games.tests[usize::from(run.is_on_jolt())].get()?;
                 let godot = machine.play(game, run.is_drawn()).args(run.pace());
@@ -118,7 +121,7 @@ fn core_tests(tally: &Tally, label: &str, machine: &Machine) -> Result<()> {
     let mut cargo =
         machine.platform.cargo()?.args(&["--package", "hitcone-core", "--profile", "ship", "--tests"]);
     if machine.platform == Platform::Web {
-        let flags = ["-Clink-args=-sALLOW_MEMORY_GROWTH -sSTACK_SIZE=8MB"];
+        let flags = ["-Clink-args=-sALLOW_MEMORY_GROWTH -sSTACK_SIZE=8MB -O1"];
         cargo = cargo.rustflags(&flags).target_setting("runner", "node");
     } else if machine.platform != Platform::LinuxIntel {
         cargo = cargo.target_setting("runner", machine.runner());
