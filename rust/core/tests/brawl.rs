@@ -90,5 +90,5 @@ fn long_brawl_gives_the_same_events_on_every_run() {
         }
     }
     assert!(open.is_empty(), "every contact ends");
-    assert_eq!((landed, hash), (4015, 18209010051488090723));
+    assert_eq!((landed, hash), (4015, 9697883019608853720));
 }

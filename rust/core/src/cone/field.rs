@@ -1,6 +1,7 @@
 //! All targets of one tick, laid out so that many cones can scan them.
 
-use glam::{UVec2, Vec2, Vec3Swizzles, Vec4};
+use glam::{UVec2, Vec2, Vec3Swizzles};
+use wide::f32x4;
 
 use super::{AimedCone, Body};
 
@@ -86,8 +87,8 @@ impl TargetField {
             let start = |column: u32| self.starts[(row * self.cells.x + column) as usize] as usize;
             let end = start(high.x + 1);
             for first in (start(low.x)..end).step_by(LANES) {
-                let load = |lane: &[f32]| Vec4::from_slice(&lane[first..]);
-                let mut lanes = cone.may_hold(load(&self.x), load(&self.z), load(&self.radius)).bitmask();
+                let load = |lane: &[f32]| f32x4::from(&lane[first..first + LANES]);
+                let mut lanes = cone.may_hold(load(&self.x), load(&self.z), load(&self.radius));
                 lanes &= (1 << (end - first).min(LANES)) - 1;
                 while lanes != 0 {
                     let index = self.index[first + lanes.trailing_zeros() as usize] as usize;

@@ -1,7 +1,8 @@
 //! The one cone test that reticles, the panel and damage all call.
 
-use glam::{BVec4A, DQuat, DVec2, DVec3, Vec3, Vec3Swizzles, Vec4};
+use glam::{DQuat, DVec2, DVec3, Vec3, Vec3Swizzles};
 use thiserror::Error;
+use wide::f32x4;
 
 use super::Body;
 
@@ -224,20 +225,21 @@ impl AimedCone {
         }
     }
 
-    /// Four targets at once, generously: false only where [`Self::distance_to`] is sure to miss.
+    /// Four targets at once, generously: a lane's bit is clear only where [`Self::distance_to`] is sure to miss.
     #[inline]
-    pub(super) fn may_hold(&self, x: Vec4, z: Vec4, radius: Vec4) -> BVec4A {
+    pub(super) fn may_hold(&self, x: f32x4, z: f32x4, radius: f32x4) -> u32 {
         if self.tilt.is_some() {
-            return BVec4A::TRUE;
+            return 0b1111;
         }
         let (apex, facing, side) = (self.apex(), self.facing.as_vec2(), self.side.as_vec2());
         let (x, z) = (x - apex.x, z - apex.z);
         let reach = radius + (self.length() as f32 + self.rounding());
         let ahead = x * facing.x + z * facing.y;
         let aside = (z * facing.x - x * facing.y).abs();
-        let width = if self.at_cylinder { radius } else { Vec4::ZERO };
+        let width = if self.at_cylinder { radius } else { f32x4::ZERO };
         let past_edge = aside * side.y - ahead * side.x - width;
-        (x * x + z * z).cmple(reach * reach * 1.001) & past_edge.cmple(reach * 0.001 + self.rounding())
+        let in_reach = (x * x + z * z).simd_le(reach * reach * 1.001);
+        (in_reach & past_edge.simd_le(reach * 0.001 + self.rounding())).to_bitmask()
     }
 
     /// Metres by which a test in single precision may differ from the exact one.

@@ -1,6 +1,7 @@
 //! Four upright boxes side by side, so that one vector instruction tests a face of all four.
 
-use glam::{BVec4A, Vec3A, Vec4};
+use glam::{Vec3A, Vec4};
+use wide::f32x4;
 
 use super::bounds::Bounds;
 
@@ -9,39 +10,42 @@ pub(super) const LANES: usize = 4;
 /// One vector for each axis.
 #[derive(Clone, Copy)]
 pub(super) struct Quad {
-    low: [Vec4; 3],
-    high: [Vec4; 3],
+    low: [f32x4; 3],
+    high: [f32x4; 3],
 }
 
-fn splat(vector: Vec3A) -> [Vec4; 3] {
-    vector.to_array().map(Vec4::splat)
+fn splat(vector: Vec3A) -> [f32x4; 3] {
+    vector.to_array().map(f32x4::splat)
 }
 
 impl Quad {
-    pub const EMPTY: Self = Self { low: [Vec4::MAX; 3], high: [Vec4::MIN; 3] };
+    pub const EMPTY: Self = Self { low: [f32x4::MAX; 3], high: [f32x4::MIN; 3] };
 
     #[inline]
     pub fn set(&mut self, lane: usize, bounds: Bounds) {
         for axis in 0..3 {
-            self.low[axis].as_mut()[lane % LANES] = bounds.low[axis];
-            self.high[axis].as_mut()[lane % LANES] = bounds.high[axis];
+            self.low[axis].as_mut_array()[lane % LANES] = bounds.low[axis];
+            self.high[axis].as_mut_array()[lane % LANES] = bounds.high[axis];
         }
     }
 
     #[inline]
     pub fn bounds(&self) -> Bounds {
-        Bounds { low: self.low.map(Vec4::min_element).into(), high: self.high.map(Vec4::max_element).into() }
+        let low = self.low.map(|lanes| Vec4::from(lanes.to_array()).min_element());
+        let high = self.high.map(|lanes| Vec4::from(lanes.to_array()).max_element());
+        Bounds { low: low.into(), high: high.into() }
     }
 }
 
 /// Something that boxes are tested against.
 pub(super) trait Sieve {
-    fn test(&self, quad: &Quad) -> BVec4A;
+    /// A mask, with the lanes of the boxes that pass set.
+    fn test(&self, quad: &Quad) -> f32x4;
 
     /// Calls `found` with the lane of each box that passes.
     #[inline]
     fn sift(&self, quad: &Quad, mut found: impl FnMut(usize)) {
-        let mut lanes = self.test(quad).bitmask();
+        let mut lanes = self.test(quad).to_bitmask();
         while lanes != 0 {
             found(lanes.trailing_zeros() as usize);
             lanes &= lanes - 1;
@@ -61,9 +65,10 @@ impl Overlap {
 
 impl Sieve for Overlap {
     #[inline]
-    fn test(&self, quad: &Quad) -> BVec4A {
-        let along =
-            |axis: usize| self.0.low[axis].cmple(quad.high[axis]) & quad.low[axis].cmple(self.0.high[axis]);
+    fn test(&self, quad: &Quad) -> f32x4 {
+        let along = |axis: usize| {
+            self.0.low[axis].simd_le(quad.high[axis]) & quad.low[axis].simd_le(self.0.high[axis])
+        };
         along(0) & along(1) & along(2)
     }
 }
@@ -71,8 +76,8 @@ impl Sieve for Overlap {
 /// Passes the boxes that a capsule's way meets, which is tighter than its own box when it is long.
 pub(super) struct Crossing {
     /// The start, moved by the radius against the low faces and against the high ones.
-    starts: [[Vec4; 3]; 2],
-    pace: [Vec4; 3],
+    starts: [[f32x4; 3]; 2],
+    pace: [f32x4; 3],
 }
 
 impl Crossing {
@@ -90,13 +95,13 @@ impl Crossing {
 
 impl Sieve for Crossing {
     #[inline]
-    fn test(&self, quad: &Quad) -> BVec4A {
-        let (mut enters, mut leaves) = (Vec4::ZERO, Vec4::ONE);
+    fn test(&self, quad: &Quad) -> f32x4 {
+        let (mut enters, mut leaves) = (f32x4::ZERO, f32x4::ONE);
         for axis in 0..3 {
             let a = (quad.low[axis] - self.starts[0][axis]) * self.pace[axis];
             let b = (quad.high[axis] - self.starts[1][axis]) * self.pace[axis];
-            (enters, leaves) = (enters.max(a.min(b)), leaves.min(a.max(b)));
+            (enters, leaves) = (enters.fast_max(a.fast_min(b)), leaves.fast_min(a.fast_max(b)));
         }
-        enters.cmple(leaves) & quad.low[0].cmple(quad.high[0])
+        enters.simd_le(leaves) & quad.low[0].simd_le(quad.high[0])
     }
 }
