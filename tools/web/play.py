@@ -31,13 +31,20 @@ const channel = new MessageChannel(), waiting = [];
 channel.port1.onmessage = () => waiting.shift()(performance.now());
 window.requestAnimationFrame = (callback) => { waiting.push(callback); channel.port2.postMessage(0); };
 """
+# When the canvas changes size, Godot calls the web's display server even if it is headless, and reads
+# past its end. A canvas that is fixed at the size Godot starts from never changes.
+FIXED_CANVAS = "GODOT_CONFIG.canvasResizePolicy = 0; canvas.width = canvas.height = 0;"
 
 
 def pass_arguments(route: Route, arguments: list[str]) -> None:
     response = route.fetch()
     settings = f"{{args: {json.dumps(arguments)}, onExit: (code) => console.log('{EXIT}' + code)}}"
     start = f"Object.assign(GODOT_CONFIG, {settings}); {ENGINE_START}"
-    route.fulfill(response=response, body=response.text().replace(ENGINE_START, start))
+    if "--headless" in arguments:
+        start = FIXED_CANVAS + start
+    # The page only logs an exception that is thrown while the game starts.
+    body = response.text().replace("console.error(err);", "reportError(err);")
+    route.fulfill(response=response, body=body.replace(ENGINE_START, start))
 
 
 def play(page: Page, address: str, arguments: list[str]) -> int:
