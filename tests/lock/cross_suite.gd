@@ -62,7 +62,7 @@ func test_label_follows_the_last_device_used():
 func test_label_follows_the_keyboard_layout():
 	_bind([_key(KEY_Q)])
 	# Only a virtual screen's layout is ours to change.
-	if "xvfb-run" in OS.get_environment("XAUTHORITY"):
+	if DisplayServer.get_name() == "X11" and "xvfb-run" in OS.get_environment("XAUTHORITY"):
 		for layout in [["fr", "A"], ["us", "Q"]]:
 			same(OS.execute("setxkbmap", [layout[0]]), 0)
 			await frames(10)

@@ -104,7 +104,7 @@ func test_questions_from_a_thread_group_get_one_error_each():
 
 func test_a_modified_skeleton_in_a_thread_group_says_that_it_cannot_be_followed():
 	var skeleton = rig()
-	skeleton.get_parent().process_thread_group = Node.PROCESS_THREAD_GROUP_SUB_THREAD
+	skeleton.reparent(_threaded_body())
 	hurtbox({bone = "arm"}, skeleton)
 	add(SkeletonModifier3D.new(), {}, skeleton)
 	expect_error("following the modifiers of a skeleton works only on the main thread")

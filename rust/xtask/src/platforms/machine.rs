@@ -65,6 +65,11 @@ impl Machine {
         self.runner.join(" ".as_ref())
     }
 
+    /// The name by which a game knows a file of this machine.
+    pub fn path_of(&self, file: &Path) -> PathBuf {
+        if self.platform == Platform::Windows { format!("Z:{}", file.display()).into() } else { file.into() }
+    }
+
     pub fn play(&self, game: &Path, drawn: bool) -> Godot {
         let path = if self.is_web() { game.with_file_name("") } else { game.to_owned() };
         let godot = Godot::command([self.runner.clone(), vec![path.into()]].concat())

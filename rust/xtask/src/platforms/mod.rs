@@ -148,8 +148,8 @@ fn original_game(machine: &Machine, zip: &Path) -> Result<()> {
     let (scratch, folder) = (original_game_from(zip)?, tempfile::tempdir()?);
     let (game, picture) =
         (machine.release.export(scratch.path(), folder.path())?, picture_path(machine, "original_game")?);
-    let godot = machine.play(&game, true).args(["--fixed-fps", "60", "--"]).with_screenshot(&picture);
-    godot.run()?.require(&["Picture taken", "The game runs"])?;
+    let godot = machine.play(&game, true).args(["--fixed-fps", "60", "--"]);
+    godot.with_screenshot(&machine.path_of(&picture)).run()?.require(&["Picture taken", "The game runs"])?;
     ensure!(picture.exists(), "no screenshot was saved");
     Ok(())
 }
