@@ -18,6 +18,8 @@ func _ready() -> void:
 	add_child(camera)
 	add_child(hud)
 	_build()
+	if not argument("screenshot").is_empty():
+		_draw_roughly(true)
 	if is_demo:
 		seed(1)
 		await _play()
@@ -101,6 +103,7 @@ func tap(action: StringName) -> void:
 func pose_for_picture() -> void:
 	if argument("screenshot").is_empty() or not RenderingServer.render_loop_enabled:
 		return
+	_draw_roughly(false)
 	await RenderingServer.frame_post_draw
 	RenderingServer.render_loop_enabled = false
 	# In a browser the page is photographed from outside, on this cue.
@@ -119,6 +122,15 @@ func _build() -> void:
 func _play() -> void:
 	await wait(0.2)
 	await pose_for_picture()
+
+
+## No one sees the frames before a picture, and a machine with no GPU pays for every pixel.
+func _draw_roughly(roughly: bool) -> void:
+	var smoothing: Viewport.MSAA = ProjectSettings.get("rendering/anti_aliasing/quality/msaa_3d")
+	get_viewport().msaa_3d = Viewport.MSAA_DISABLED if roughly else smoothing
+	get_viewport().scaling_3d_scale = 0.25 if roughly else 1.0
+	var pixels: int = ProjectSettings.get("rendering/lights_and_shadows/directional_shadow/size")
+	RenderingServer.directional_shadow_atlas_set_size(256 if roughly else pixels, true)
 
 
 func _light() -> void:

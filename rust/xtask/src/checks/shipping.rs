@@ -77,13 +77,14 @@ fn broken_exports() -> Result<()> {
     export(pack_for(Platform::host()?))?.require_failure("cannot open the weapon file")
 }
 
-/// The last commit, cloned and packaged. The place is fixed so that Cargo's work is kept.
+/// The last commit, cloned and packaged. The clone is kept and brought up to date, so that Cargo
+/// builds only what has changed.
 fn from_clone() -> Result<()> {
     let (clone, target) = (tools::cache()?.join("clone"), addon::target_folder().join("clone"));
-    if clone.exists() {
-        fs::remove_dir_all(&clone)?;
-    }
-    succeed(cmd!("git", "clone", "--quiet", format!("file://{}", root().display()), &clone))?;
+    succeed(cmd!("git", "init", &clone))?;
+    succeed(cmd!("git", "-C", &clone, "fetch", "--depth=1", root(), "HEAD"))?;
+    succeed(cmd!("git", "-C", &clone, "reset", "--hard", "FETCH_HEAD"))?;
+    succeed(cmd!("git", "-C", &clone, "clean", "-dffx"))?;
     succeed(cmd!(env!("CARGO"), "xtask", "package").dir(&clone).env("CARGO_TARGET_DIR", target))?;
     from_zip(&clone.join("dist/hitcone.zip"))
 }
