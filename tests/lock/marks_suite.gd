@@ -235,3 +235,21 @@ func test_handlers_may_mark_again_or_free_the_targeter():
 	lock.toggle_mark()
 	await ticks(70)
 	same([targets(added), acquired.size()], [tanks, 1])
+
+
+func test_a_targeter_keeps_the_team_of_a_target_that_is_freed():
+	lock.team = 0
+	var badge = add(CombatTarget3D.new(), {team = 1}, lock.get_parent())
+	var friend = foe(100, 0, {team = 1})
+	await ticks()
+	badge.free()
+	lock.mark_target(friend)
+	same(rejected, [lock.REASON_FRIENDLY])
+
+
+func test_a_part_whose_combatant_is_freed_does_not_pass_to_its_parent():
+	var owner_node = add(Node3D.new())
+	var holder = foe(100, 0, {combatant = owner_node})
+	owner_node.free()
+	holder.get_child(0).team = 3
+	same(previewed(), null)

@@ -370,3 +370,23 @@ func test_a_handler_connected_in_a_saved_scene_may_free_the_emitter():
 	hitbox()
 	await ticks(2)
 	same([landed.size(), victim.get_child_count()], [1, 0])
+
+
+func test_an_arrow_keeps_its_side_when_its_archer_is_gone():
+	var foe = hurtbox({team = 2}, fighter(Vector3.BACK * 4))
+	hurtbox({team = 1}, fighter(Vector3.BACK * 2))
+	for fate in [func(archer): archer.free(), stage.remove_child]:
+		landed.clear()
+		var archer = fighter()
+		add(CombatTarget3D.new(), {team = 1}, archer)
+		var arrow = hitbox({combatant = archer, independent = true}, stage)
+		await ticks()
+		fate.call(archer)
+		add(CombatTarget3D.new(), {team = 3}, fighter())
+		arrow.tag = "changed in flight"
+		arrow.position.z = 6
+		await ticks(2)
+		same(landed.map(func(hit): return hit.hurtbox), [foe])
+		arrow.free()
+		if is_instance_valid(archer):
+			archer.free()

@@ -7,8 +7,8 @@ pub mod authoring;
 pub mod cone;
 pub mod grid;
 pub mod lock;
-
 pub mod reach;
+pub mod teams;
 pub mod timeline;
 pub mod volumes;
 
@@ -16,15 +16,10 @@ use std::hash::Hash;
 
 pub use glam;
 use rustc_hash::FxHashMap;
+pub use teams::are_allies;
 
 /// Summed tick lengths fall a hair short of the time they should reach.
 const TICK_ROUNDING: f64 = 1e-6;
-
-/// Equal teams are allies, but team 0 is nobody's ally.
-#[inline]
-pub fn are_allies(team: i64, other: i64) -> bool {
-    team != 0 && team == other
-}
 
 /// Drops a full map's dead entries, and leaves room for as many again, so that pruning costs a constant for each insert.
 #[inline]

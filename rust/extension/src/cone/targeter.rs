@@ -1,4 +1,4 @@
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::f64::consts::PI;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -9,6 +9,7 @@ use godot::register::info::{PropertyHint, PropertyInfo};
 use hitcone_core::cone::weapons::RowError;
 use hitcone_core::cone::{Aim, Technique, pitch_towards, yaw_towards};
 use hitcone_core::glam::Vec3;
+use hitcone_core::teams::InheritedTeam;
 
 use super::gather::{Candidate, Snapshot};
 use super::parts::FoundParts;
@@ -26,6 +27,7 @@ struct Membership {
     world: Rc<World>,
     order: u64,
     combatant: Handle,
+    inherited_team: Cell<InheritedTeam>,
 }
 
 /// The table's row with `weapon_overrides` applied, and what it was made from.
@@ -285,7 +287,8 @@ impl ConeTargeter3D {
         let Some(world) = World::of(&self.to_gd()) else { return };
         let order = next_order();
         world.system::<Cones>().targeters.borrow_mut().insert(order, Handle::new(&self.to_gd()));
-        self.membership = Some(Membership { world, order, combatant: self.get_resolved_combatant().into() });
+        let combatant = self.get_resolved_combatant().into();
+        self.membership = Some(Membership { world, order, combatant, inherited_team: Cell::default() });
     }
 
     fn leave(&mut self) {
@@ -347,8 +350,9 @@ impl ConeTargeter3D {
                 at_cylinder: self.aim_at_cylinder,
             },
             combatant: member.map(|member| member.combatant.clone()).unwrap_or_default(),
-            team: member
-                .map_or(0, |member| member.world.targets.borrow().team_of(member.combatant.key(), self.team)),
+            team: member.map_or(0, |member| {
+                member.world.targets.borrow().team_of(&member.combatant, self.team, &member.inherited_team)
+            }),
             enemy_groups: self
                 .enemy_groups
                 .iter_shared()

@@ -1,5 +1,6 @@
 mod reading;
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use godot::classes::Camera3D;
@@ -8,6 +9,7 @@ use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use hitcone_core::glam::Vec2;
 use hitcone_core::lock::{Change, MAX_MARKS, MAX_SALVO, MarkState, Reason, Request, Situation, Subject};
+use hitcone_core::teams::InheritedTeam;
 
 use super::LockMark;
 use super::link::{self, REPORT, REQUEST, Role, SERVER};
@@ -125,6 +127,7 @@ pub struct LockOnTargeter3D {
     max_origin_offset: Amount,
     pub(super) state: LockState,
     membership: Option<(Rc<World>, u64, Handle)>,
+    inherited_team: Cell<InheritedTeam>,
     base: Base<Node3D>,
 }
 

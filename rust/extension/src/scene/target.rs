@@ -76,7 +76,7 @@ pub struct CombatTarget3D {
 impl INode3D for CombatTarget3D {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
-            Node3DNotification::ENTER_WORLD => self.join(next_order()),
+            Node3DNotification::ENTER_WORLD => self.join(next_order(), self.get_resolved_combatant().into()),
             Node3DNotification::EXIT_WORLD => _ = self.leave(),
             _ => {}
         }
@@ -120,8 +120,11 @@ impl CombatTarget3D {
         if self.membership.is_none() || deferred_to_main(&self.to_gd(), "_rejoin", &[]) {
             return;
         }
+        // A chosen combatant that has been freed stays chosen, so that the parent does not get its parts.
+        let is_chosen = self.combatant.key() != 0;
+        let combatant = if is_chosen { self.combatant.clone() } else { self.get_resolved_combatant().into() };
         if let Some(order) = self.leave() {
-            self.join(order);
+            self.join(order, combatant);
         }
     }
 
@@ -167,10 +170,9 @@ impl CombatTarget3D {
 }
 
 impl CombatTarget3D {
-    fn join(&mut self, order: u64) {
+    fn join(&mut self, order: u64, combatant: Handle) {
         let Some(world) = World::of(&self.to_gd()) else { return };
-        let combatant = Handle::from(self.get_resolved_combatant());
-        world.targets.borrow_mut().insert(order, combatant.key(), self.team);
+        world.targets.borrow_mut().teams.add_part(combatant.key(), order, self.team);
         self.membership = Some(Membership { world, order, combatant });
         self.publish();
     }

@@ -1,10 +1,11 @@
 //! The `CombatTarget3D`s of one world.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use godot::prelude::*;
 use hitcone_core::cone::Body;
-use rustc_hash::FxHashMap;
+use hitcone_core::teams::{InheritedTeam, Teams};
 
 use super::convert::to_core;
 use super::{CombatTarget3D, Handle, TargetKind};
@@ -25,53 +26,33 @@ pub struct TargetView {
 pub struct Targets {
     /// Each but for its place, and whether it is alive.
     by_order: BTreeMap<u64, (TargetView, bool)>,
-    /// Each combatant's parts, as their order and team.
-    parts: FxHashMap<u64, Vec<(u64, i64)>>,
-    /// Rises whenever a combatant's team may have changed.
-    pub teams_revision: u64,
+    pub teams: Teams,
 }
 
 impl Targets {
-    pub(super) fn insert(&mut self, order: u64, combatant: u64, team: i64) {
-        let parts = self.parts.entry(combatant).or_default();
-        parts.insert(parts.partition_point(|(earlier, _)| *earlier < order), (order, team));
-        self.teams_revision += u64::from(team != 0);
-    }
-
     pub(super) fn describe(&mut self, view: TargetView, alive: bool) {
         self.by_order.insert(view.order, (view, alive));
     }
 
     pub(super) fn remove(&mut self, order: u64, combatant: u64) {
         self.by_order.remove(&order);
-        self.teams_revision += u64::from(self.team_of(combatant, 0) != 0);
-        if let Some(parts) = self.parts.get_mut(&combatant) {
-            parts.retain(|(other, _)| *other != order);
-            if parts.is_empty() {
-                self.parts.remove(&combatant);
-            }
-        }
+        self.teams.remove_part(combatant, order);
     }
 
-    /// `own` unless that is 0; then the first team among the combatant's parts.
-    pub fn team_of(&self, combatant: u64, own: i64) -> i64 {
-        if own != 0 {
-            return own;
-        }
-        let mut teams = self.parts.get(&combatant).into_iter().flatten().map(|(_, team)| *team);
-        teams.find(|team| *team != 0).unwrap_or(0)
+    /// The team of a targeter, which remembers in `inherited` what it last took from its combatant.
+    pub fn team_of(&self, combatant: &Handle, own_team: i64, inherited: &Cell<InheritedTeam>) -> i64 {
+        let mut remembered = inherited.get();
+        let team = remembered.resolve(&self.teams, combatant.key(), own_team);
+        inherited.set(remembered);
+        team
     }
 
     pub fn has_parts(&self, combatant: u64) -> bool {
-        self.parts.contains_key(&combatant)
+        self.teams.of(combatant).is_some()
     }
 
     pub fn parts_of(&self, combatant: u64) -> impl Iterator<Item = &Gd<CombatTarget3D>> {
-        self.parts
-            .get(&combatant)
-            .into_iter()
-            .flatten()
-            .filter_map(|(order, _)| self.by_order[order].0.part.peek())
+        self.teams.parts_of(combatant).filter_map(|order| self.by_order[&order].0.part.peek())
     }
 
     /// The part as it stands now, if it is alive.
@@ -83,7 +64,8 @@ impl Targets {
     fn placed(&self, (view, alive): &(TargetView, bool)) -> Option<TargetView> {
         view.combatant.peek().filter(|_| *alive)?;
         let body = Body { foot: to_core(view.part.peek()?.get_global_position()), ..view.body };
-        Some(TargetView { body, team: self.team_of(view.combatant.key(), view.team), ..view.clone() })
+        let team = if view.team != 0 { view.team } else { self.teams.of(view.combatant.key()).unwrap_or(0) };
+        Some(TargetView { body, team, ..view.clone() })
     }
 
     /// Every living target, in the order of entering the tree.

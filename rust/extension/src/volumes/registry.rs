@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use godot::classes::Shape3D;
 use godot::prelude::*;
+use hitcone_core::teams::InheritedTeam;
 use hitcone_core::volumes::{
     HitRules, HitboxId, HurtRules, HurtboxId, RigId, Setup, Shape, VolumeId, Volumes,
 };
@@ -66,6 +67,7 @@ pub struct Entry {
     pub enabled: bool,
     paused: bool,
     team: i64,
+    inherited_team: InheritedTeam,
 }
 
 impl Entry {
@@ -121,18 +123,16 @@ impl Registry {
         let Description { shape: resource, mount, enabled, paused, team, role } = description;
         let placed = shapes::to_core_shape(resource.as_ref()).and_then(|shape| Ok((mount?, shape)));
         let problem = placed.as_ref().err().cloned();
-        let entry = Entry { label: member.label.clone(), placed: placed.ok(), enabled, paused, team };
         let combatant = member.combatant.key();
+        let before = member.id.and_then(|id| self.entry(id));
+        let mut inherited_team = before.map(|entry| entry.inherited_team).unwrap_or_default();
+        let resolved_team = inherited_team.resolve(&member.world.targets.borrow().teams, combatant, team);
+        let label = member.label.clone();
+        let entry = Entry { label, placed: placed.ok(), enabled, paused, team, inherited_team };
         let shape = entry.placed.as_ref().map(|(_, shape)| shape.clone());
-        let setup = Setup {
-            shape,
-            combatant,
-            team: member.world.targets.borrow().team_of(combatant, team),
-            enabled,
-            paused,
-        };
+        let setup = Setup { shape, combatant, team: resolved_team, enabled, paused };
         let runs = |entry: &Entry| entry.mount(false).is_some() && !entry.paused;
-        let starts = runs(&entry) && !member.id.and_then(|id| self.entry(id)).is_some_and(runs);
+        let starts = runs(&entry) && !before.is_some_and(runs);
         let is_new = member.id.is_none();
 
         let id = match role {
@@ -239,13 +239,16 @@ impl Registry {
 
     /// Passes on the teams of `CombatTarget3D`s that have come, gone or changed.
     pub fn refresh_teams(&mut self, world: &World) {
-        let targets = world.targets.borrow();
-        if std::mem::replace(&mut self.teams_revision, targets.teams_revision) != targets.teams_revision {
-            let teams: Vec<_> = self
-                .entries()
-                .map(|(id, entry)| (id, targets.team_of(entry.label.combatant().key(), entry.team)))
-                .collect();
-            teams.into_iter().for_each(|(id, team)| self.core.set_team(id, team));
+        let teams = &world.targets.borrow().teams;
+        if self.teams_revision == teams.revision() {
+            return;
+        }
+        self.teams_revision = teams.revision();
+        let hitboxes = self.hitboxes.iter_mut().map(|(id, hitbox)| (VolumeId::Hit(id), &mut hitbox.entry));
+        let hurtboxes = self.hurtboxes.iter_mut().map(|(id, entry)| (VolumeId::Hurt(id), entry));
+        for (id, entry) in hitboxes.chain(hurtboxes) {
+            let team = entry.inherited_team.resolve(teams, entry.label.combatant().key(), entry.team);
+            self.core.set_team(id, team);
         }
     }
 }

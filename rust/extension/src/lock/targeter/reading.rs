@@ -54,7 +54,7 @@ impl LockOnTargeter3D {
             node.get_global_transform(),
             self.camera.in_tree().or_else(|| node.get_viewport()?.get_camera_3d()),
         );
-        let team = world.targets.borrow().team_of(combatant.key(), self.team);
+        let team = world.targets.borrow().team_of(&combatant, self.team, &self.inherited_team);
         let sensor = Sensor {
             position: to_core(pose.origin),
             home: self.home(),
