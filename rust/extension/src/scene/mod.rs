@@ -24,7 +24,7 @@ pub use handle::Handle;
 pub use links::{Links, OffMain};
 pub use loose::{List, Table};
 pub use names::{Names, names};
-pub use rays::{BodyHit, MAX_BODIES, Rays};
+pub use rays::{BodyHit, MAX_BODIES, Rays, physics_is_readable, refused_outside_physics};
 pub use report::{complain, report, warn};
 pub use target::{CombatTarget3D, TargetKind};
 pub use targets::TargetView;

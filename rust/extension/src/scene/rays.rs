@@ -1,11 +1,13 @@
 //! Rays against the level, which pass through the bodies of chosen combatants.
 
-use godot::classes::{PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D};
+use std::sync::LazyLock;
+
+use godot::classes::{Engine, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D, ProjectSettings};
 use godot::prelude::*;
 use hitcone_core::glam::Vec3;
 
 use super::convert::{object, to_core, to_godot};
-use super::{Handle, World, combatant};
+use super::{Handle, World, combatant, report};
 
 /// The most bodies that one ray passes through.
 pub const MAX_BODIES: usize = 256;
@@ -23,13 +25,38 @@ impl BodyHit {
     }
 }
 
+/// False between physics ticks in a project whose physics runs on its own thread.
+pub fn physics_is_readable() -> bool {
+    static IS_THREADED: LazyLock<bool> = LazyLock::new(|| {
+        let setting =
+            ProjectSettings::singleton().get_setting_with_override("physics/3d/run_on_separate_thread");
+        cfg!(feature = "threads") && setting.booleanize()
+    });
+    !*IS_THREADED || Engine::singleton().is_in_physics_frame()
+}
+
+/// While the physics space cannot be read: reports that `what` needs it, and returns true.
+pub fn refused_outside_physics(what: &str) -> bool {
+    if physics_is_readable() {
+        return false;
+    }
+    report(format!(
+        "{what} needs the physics space, which runs on its own thread; call it from _physics_process"
+    ));
+    true
+}
+
 pub struct Rays {
+    /// None if it cannot be read, or if there is no layer to read.
     space: Option<Gd<PhysicsDirectSpaceState3D>>,
     mask: u32,
 }
 
 impl Rays {
     pub fn new(world: &World, mask: u32) -> Self {
+        if mask == 0 || refused_outside_physics("a test of sight") {
+            return Self { space: None, mask };
+        }
         Self { space: world.resource().and_then(|world| world.get_direct_space_state()), mask }
     }
 
@@ -59,7 +86,8 @@ impl Rays {
         self.pierce(from, to).find(|hit| !hit.belongs_to(ignored))
     }
 
+    /// A way that cannot be looked at is not clear, so that nothing is ever aimed at through a wall.
     pub fn is_clear(&self, from: Vec3, to: Vec3, ignored: &[&Handle]) -> bool {
-        self.first(from, to, ignored).is_none()
+        self.mask == 0 || (self.space.is_some() && self.first(from, to, ignored).is_none())
     }
 }

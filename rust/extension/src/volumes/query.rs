@@ -9,7 +9,9 @@ use super::hit::CombatHit;
 use super::system::VolumeSystem;
 use crate::scene::convert::{object, to_affine, to_core};
 use crate::scene::thread::refused_off_main;
-use crate::scene::{Amount, BodyHit, Handle, List, Rays, World, report, scene_tree, shapes};
+use crate::scene::{
+    Amount, BodyHit, Handle, List, Rays, World, refused_outside_physics, report, scene_tree, shapes,
+};
 
 /// Casts rays and shapes through the hurtboxes and bodies of one world, and gives every hit, near to far.
 ///
@@ -60,7 +62,7 @@ impl CombatQuery3D {
         from: Transform3D,
         to: Transform3D,
     ) -> Array<Gd<CombatHit>> {
-        if refused_off_main("CombatQuery3D") {
+        if self.is_refused() {
             return Array::new();
         }
         self.sweep(shape, from, to).unwrap_or_else(|cause| {
@@ -78,7 +80,7 @@ impl CombatQuery3D {
     /// All that the ray passes through.
     #[func]
     fn raycast_all(&self, from: Vector3, to: Vector3) -> Array<Gd<CombatHit>> {
-        if refused_off_main("CombatQuery3D") {
+        if self.is_refused() {
             return Array::new();
         }
         let (from, to) = (to_core(from), to_core(to));
@@ -102,6 +104,12 @@ impl CombatQuery3D {
 }
 
 impl CombatQuery3D {
+    /// Hurtboxes alone would be a wrong answer where bodies are asked for: a shot would pass through walls.
+    fn is_refused(&self) -> bool {
+        refused_off_main("CombatQuery3D")
+            || (self.body_mask != 0 && refused_outside_physics("a query with a body_mask"))
+    }
+
     fn sweep(
         &self,
         resource: Option<Gd<Shape3D>>,

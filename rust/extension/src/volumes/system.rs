@@ -64,6 +64,11 @@ impl System for VolumeSystem {
 }
 
 impl VolumeSystem {
+    /// Whether any hitbox is stopped by physics bodies.
+    pub fn meets_walls(&self) -> bool {
+        self.registry.borrow().hitboxes.values().any(|hitbox| hitbox.walls.is_some())
+    }
+
     pub fn step(&self, world: &World, delta: f64) {
         let Some(tree) = scene_tree() else { return };
         self.is_stepping.set(true);

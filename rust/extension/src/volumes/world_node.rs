@@ -6,7 +6,7 @@ use godot::prelude::*;
 use super::hit::CombatHit;
 use super::system::VolumeSystem;
 use crate::scene::thread::refused_off_main;
-use crate::scene::{Handle, World, complain};
+use crate::scene::{Handle, World, complain, refused_outside_physics};
 
 /// The hitboxes and hurtboxes of one `World3D`. Get it with `CombatWorld3D.of(node)`; there is nothing to add to a scene.
 ///
@@ -86,6 +86,8 @@ impl CombatWorld3D {
             Some((_, system)) if system.is_stepping.get() => {
                 complain(&this, "step cannot be called from a hit handler")
             }
+            Some((_, system))
+                if system.meets_walls() && refused_outside_physics("a step with a body_mask") => {}
             Some((world, system)) => system.step(&world, delta),
             None => {}
         }
