@@ -6,14 +6,16 @@ const WORDS = ["", "arm", "swing", "slash", "idle", "enemies", "drops", "ui_acce
 
 var _tree: SceneTree
 var _handler: Callable
+var _on_leaving: Callable
 var _nodes := []
 var _kept := []
 var _serial := 0
 
 
-func _init(tree, handler):
+func _init(tree, handler, on_leaving):
 	_tree = tree
 	_handler = handler
+	_on_leaving = on_leaving
 
 
 func population():
@@ -131,15 +133,22 @@ func _add(home, one):
 	for member in ClassDB.class_get_signal_list(one.get_class(), true):
 		if one.get_class() in Api.classes():
 			one.connect(member.name, _handler)
-	_nodes.append(one)
+	_track(one)
 	if home:
 		home.add_child(one)
 	return one
 
 
+func _track(one):
+	one.tree_exiting.connect(_on_leaving)
+	one.child_exiting_tree.connect(_on_leaving)
+	_nodes.append(one)
+
+
 func _fighter():
 	var fighter = Swordsman.new(randi() % 2)
-	_nodes.append_array([fighter.skeleton, fighter.player])
+	_track(fighter.skeleton)
+	_track(fighter.player)
 	for box in [CombatHitbox3D.new(), CombatHurtbox3D.new()]:
 		_add(fighter.skeleton, box).bone = "arm"
 	_add(fighter, CombatTarget3D.new())

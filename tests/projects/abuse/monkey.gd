@@ -16,7 +16,7 @@ var _typed: GDScript
 
 func _initialize():
 	seed(int(Room.argument("seed")))
-	_junk = Junk.new(self, _from_handler)
+	_junk = Junk.new(self, _from_handler, _on_leaving)
 	_list_members()
 	await _change_scene()
 	var world = CombatWorld3D.of(root)
@@ -53,6 +53,15 @@ func _from_handler(a = null, _b = null, _c = null, _d = null, _e = null):
 		_act()
 		_depth -= 1
 	return [true, false, {}, {"dist": randf()}].pick_random()
+
+
+## The tree is busy while a node leaves it, so only Hitcone is called from here.
+func _on_leaving(_child = null):
+	var depth = _depth
+	if depth < 3 and randi() % 2 == 0:
+		_depth = 3
+		_call_something()
+		_depth = depth
 
 
 func _change_scene():
@@ -133,5 +142,7 @@ func _disturb(node, roll):
 				other.add_child(node)
 		4:
 			node.process_mode = [0, 0, 0, 1, 3, 4].pick_random()
+		5:
+			node.set_block_signals(randi() % 3 == 0)
 		_:
 			_junk.shake(node)
