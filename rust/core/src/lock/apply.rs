@@ -6,7 +6,7 @@ impl Marks {
     pub fn apply(&mut self, request: &Request<u64>, situation: &Situation, rules: &LockRules) {
         let marked = |subject| self.find(subject, situation.sensor.position);
         let (choice, toggles) = match *request {
-            Request::Listen => return,
+            Request::Listen | Request::Acknowledge => return,
             Request::Remove(mark) => return self.remove(mark, Reason::Cleared),
             Request::Clear => return self.clear(Reason::Cleared),
             Request::Release => return self.clear(Reason::Toggled),

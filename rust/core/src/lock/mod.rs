@@ -2,13 +2,17 @@
 
 mod apply;
 mod choice;
+mod client;
 mod marks;
 mod ray;
+mod server;
 mod wire;
 
 pub use choice::{Aim, Sensor, Situation, Track, Weights};
+pub use client::Subscription;
 pub use marks::{Change, LockRules, MAX_MARKS, MAX_SALVO, Mark, Marks, Reason, Sighting, Subject};
 pub use ray::{Ray, tolerance};
+pub use server::{Audience, ClientList, News, SERVER};
 pub use wire::{
     MAX_REQUEST_BYTES, MarkState, REQUESTS_PER_SECOND, RateLimit, Refusal, Report, Request, TargetName,
 };

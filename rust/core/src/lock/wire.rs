@@ -44,6 +44,8 @@ pub enum Request<Id = TargetName> {
         mark: u64,
         weapon_mask: u32,
     },
+    /// A report has reached the sender's node.
+    Acknowledge,
 }
 
 impl<Id> Request<Id> {
@@ -53,6 +55,7 @@ impl<Id> Request<Id> {
             Self::Aim(aim) => Request::Aim(aim.map(rename)),
             Self::Mark { subject, toggles } => Request::Mark { subject: subject.map(rename), toggles },
             Self::Remove(mark) => Request::Remove(mark),
+            Self::Acknowledge => Request::Acknowledge,
             Self::Clear => Request::Clear,
             Self::Release => Request::Release,
             Self::Assign { mark, weapon_mask } => Request::Assign { mark, weapon_mask },

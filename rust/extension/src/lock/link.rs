@@ -1,12 +1,16 @@
 //! A targeter's place in Godot's high-level multiplayer.
 
+use godot::classes::Engine;
 use godot::classes::multiplayer_api::RpcMode;
 use godot::classes::multiplayer_peer::{ConnectionStatus, TransferMode};
+use godot::meta::GodotImmutable;
+use godot::meta::conv::ByValue;
+use godot::meta::shape::GodotShape;
 use godot::prelude::*;
+use hitcone_core::lock::SERVER;
 
 use crate::scene::convert::key;
 
-pub const SERVER: i32 = 1;
 pub const REQUEST: &str = "_hitcone_request";
 pub const REPORT: &str = "_hitcone_report";
 
@@ -19,6 +23,49 @@ pub enum Role {
     Client(u64),
     /// Connecting, or cut off.
     Stranded,
+}
+
+/// The argument of either method. Godot sends an empty byte array as no argument at all, so it needs a
+/// default, and godot-rust allows none for a plain `Variant`.
+#[derive(Clone, Debug, Default)]
+pub struct Message(PackedByteArray);
+
+impl Message {
+    pub fn bytes(&self) -> &[u8] {
+        self.0.as_slice()
+    }
+}
+
+impl GodotConvert for Message {
+    type Via = Variant;
+
+    fn godot_shape() -> GodotShape {
+        Variant::godot_shape()
+    }
+}
+
+impl FromGodot for Message {
+    /// Anything but bytes becomes no bytes, and is then refused like any other malformed message.
+    fn try_from_godot(via: Variant) -> Result<Self, ConvertError> {
+        Ok(Self(via.try_to().unwrap_or_default()))
+    }
+}
+
+impl ToGodot for Message {
+    type Pass = ByValue;
+
+    fn to_godot(&self) -> Variant {
+        self.0.to_variant()
+    }
+}
+
+// SAFETY: a message gives no way to change its bytes, so no call can alter the default for the next.
+unsafe impl GodotImmutable for Message {}
+
+/// Seconds of physics ticks. Unlike the game's time, it goes on in a pause and ignores slow motion.
+pub fn now() -> f64 {
+    let engine = Engine::singleton();
+    engine.get_physics_frames() as f64 / f64::from(engine.get_physics_ticks_per_second())
 }
 
 pub fn role(node: &Node) -> Role {

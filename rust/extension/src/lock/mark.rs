@@ -70,8 +70,10 @@ impl LockMark {
     }
 
     pub fn update(&mut self, state: &MarkState<u64>) {
+        // On a client the target may come after its mark, or be spawned anew. 0 is one that is not there.
         if let Subject::Target(part) = state.subject
-            && self.part.key() == 0
+            && part != 0
+            && part != self.part.key()
         {
             self.part = from_key(part).into();
             self.target = self.part.get().and_then(|part| part.bind().get_resolved_combatant()).into();

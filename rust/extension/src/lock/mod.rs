@@ -2,7 +2,7 @@
 
 mod link;
 mod mark;
-mod server;
+mod state;
 mod survey;
 mod system;
 mod targeter;

@@ -5,13 +5,23 @@ use std::rc::Rc;
 use godot::prelude::*;
 use hitcone_core::are_allies;
 use hitcone_core::glam::{Affine3A, Vec3};
-use hitcone_core::lock::{Aim, LockRules, Ray, Reason, Sensor, Sighting, Situation, TargetName, Track};
+use hitcone_core::lock::{
+    Aim, Audience, LockRules, Ray, Reason, Sensor, Sighting, Situation, TargetName, Track,
+};
 
 use crate::scene::convert::{from_key, key};
 use crate::scene::{CombatTarget3D, Handle, Rays, TargetKind, TargetView, World, combatant};
 
 /// Metres short of a ground point at which its sight line ends, so that the ground itself is no cover.
 const GROUND_SLACK: f32 = 0.5;
+
+/// The targets that a decision needs. Reading them all is the costly part.
+#[derive(Clone, Copy)]
+pub enum Scope {
+    EveryTarget,
+    One(u64),
+    NoTarget,
+}
 
 pub struct Survey {
     pub world: Rc<World>,
@@ -23,8 +33,7 @@ pub struct Survey {
     pub rules: LockRules,
     /// The camera's pose, or the targeter's own.
     pub view: Affine3A,
-    pub controlling_peer: i32,
-    pub shares: bool,
+    pub audience: Audience,
     pub retargets: bool,
 }
 
@@ -69,12 +78,13 @@ impl Survey {
         }
     }
 
-    /// Runs `decide` on every target of the world, or on one alone if that is all it needs.
-    pub fn consider<R>(&self, only: Option<u64>, decide: impl FnOnce(&Situation) -> R) -> R {
+    /// Reads the targets in `scope`, and runs `decide` on them.
+    pub fn consider<R>(&self, scope: Scope, decide: impl FnOnce(&Situation) -> R) -> R {
         let (mut tracks, mut friends) = (Vec::new(), Vec::new());
-        let views: Vec<_> = match only {
-            Some(part) => self.foe(part).into_iter().collect(),
-            None => self.world.targets.borrow().living().collect(),
+        let views: Vec<_> = match scope {
+            Scope::EveryTarget => self.world.targets.borrow().living().collect(),
+            Scope::One(part) => self.foe(part).into_iter().collect(),
+            Scope::NoTarget => Vec::new(),
         };
         for view in
             views.into_iter().filter(|view| view.combatant != self.combatant && view.kind != TargetKind::Item)

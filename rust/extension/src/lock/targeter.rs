@@ -8,16 +8,21 @@ use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use hitcone_core::glam::Vec2;
-use hitcone_core::lock::{Change, MAX_MARKS, MAX_SALVO, MarkState, Reason, Request, Situation, Subject};
+use hitcone_core::lock::{
+    Change, MAX_MARKS, MAX_SALVO, MarkState, Reason, Request, SERVER, Situation, Subject,
+};
 use hitcone_core::teams::InheritedTeam;
 
 use super::LockMark;
-use super::link::{self, REPORT, REQUEST, Role, SERVER};
-use super::survey::Survey;
-use super::system::{LockState, Locks, operate, receive};
+use super::link::{self, Message, REPORT, REQUEST, Role};
+use super::state::LockState;
+use super::survey::{Scope, Survey};
+use super::system::{Locks, operate, receive, submit};
 use crate::scene::convert::{count, object, to_core};
 use crate::scene::thread::refused_off_main;
-use crate::scene::{Amount, Handle, World, combatant, complain, inspector, next_order};
+use crate::scene::{
+    Amount, Handle, World, combatant, complain, inspector, next_order, refused_outside_physics,
+};
 
 /// Marks targets and ground points, locks on to them, and plans salvos. Online, the server checks every step.
 ///
@@ -135,22 +140,8 @@ pub struct LockOnTargeter3D {
 impl INode3D for LockOnTargeter3D {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
-            Node3DNotification::ENTER_WORLD => {
-                let mut this = self.to_gd();
-                let Some(world) = World::of(&this) else { return };
-                link::configure(&mut this);
-                let order = next_order();
-                world.system::<Locks>().0.borrow_mut().insert(order, Handle::new(&this));
-                self.membership = Some((world, order, self.get_resolved_combatant().into()));
-            }
-            Node3DNotification::EXIT_WORLD => {
-                let Some((world, order, _)) = self.membership.take() else { return };
-                world.system::<Locks>().0.borrow_mut().remove(&order);
-                // A client that comes back must say again that it listens.
-                if matches!(self.state.role, Role::Client(_)) {
-                    self.state.role = Role::Stranded;
-                }
-            }
+            Node3DNotification::ENTER_WORLD => self.join(),
+            Node3DNotification::EXIT_WORLD => self.leave(),
             _ => {}
         }
     }
@@ -254,8 +245,11 @@ impl LockOnTargeter3D {
         if survey.rules.single && !self.state.shown.is_empty() {
             return self.get_current_mark();
         }
+        if survey.mask != 0 && refused_outside_physics("LockOnTargeter3D.preview") {
+            return None;
+        }
         let aim = survey.aim(self.state.cursor, self.state.favourite);
-        let subject = survey.consider(None, |situation| situation.choose(&aim)).ok();
+        let subject = survey.consider(Scope::EveryTarget, |situation| situation.choose(&aim)).ok();
         self.state.favourite = subject.and_then(Subject::target);
         let marked =
             self.state.shown.values().find(|mark| {
@@ -282,7 +276,7 @@ impl LockOnTargeter3D {
     /// Marks a combatant or one of its `CombatTarget3D`s without aiming, as from a map; or unmarks it.
     #[func(gd_self)]
     fn mark_target(this: Gd<Self>, node: Variant) {
-        Self::ask(&this, |state, survey| {
+        Self::ask(&this, move |state, survey| {
             let parts = object(&node).map(|node| survey.parts_of(&node)).unwrap_or_default();
             let is_marked =
                 |part: &&u64| state.shown.values().any(|mark| mark.bind().part_key() == Some(**part));
@@ -294,7 +288,7 @@ impl LockOnTargeter3D {
     /// Marks a ground point without aiming, as from a map; or unmarks it. It needs no sight.
     #[func(gd_self)]
     fn mark_point(this: Gd<Self>, point: Vector3) {
-        Self::ask(&this, |_, _| {
+        Self::ask(&this, move |_, _| {
             Some(Request::Mark { subject: Subject::Point(to_core(point)), toggles: true })
         });
     }
@@ -320,7 +314,7 @@ impl LockOnTargeter3D {
     /// Moves the lock, or in `MODE_MULTI` the cursor, to the nearest target in that direction on the screen. Y is down.
     #[func(gd_self)]
     fn switch_target(this: Gd<Self>, direction: Vector2) {
-        Self::move_on(&this, |situation, current, survey| {
+        Self::move_on(&this, move |situation, current, survey| {
             situation.track_toward(current, &survey.view, Vec2::new(direction.x, direction.y))
         });
     }
@@ -328,7 +322,7 @@ impl LockOnTargeter3D {
     /// Lets only these weapons, one bit each, fire at the mark.
     #[func(gd_self)]
     fn assign(this: Gd<Self>, mark: Option<Gd<LockMark>>, weapon_mask: i64) {
-        Self::ask(&this, |state, _| {
+        Self::ask(&this, move |state, _| {
             Some(Request::Assign { mark: state.id_of(mark)?, weapon_mask: weapon_mask as u32 })
         });
     }
@@ -403,31 +397,61 @@ impl LockOnTargeter3D {
     }
 
     #[func(gd_self, rename = _hitcone_request)]
-    fn on_request(this: Gd<Self>, message: Variant) {
+    fn on_request(this: Gd<Self>, #[opt(default = Message::default())] message: Message) {
         receive(&Handle::new(&this), REQUEST, &message);
     }
 
     #[func(gd_self, rename = _hitcone_report)]
-    fn on_report(this: Gd<Self>, message: Variant) {
+    fn on_report(this: Gd<Self>, #[opt(default = Message::default())] message: Message) {
         receive(&Handle::new(&this), REPORT, &message);
     }
 }
 
 impl LockOnTargeter3D {
-    fn ask(this: &Gd<Self>, request: impl FnOnce(&mut LockState, &Survey) -> Option<Request<u64>>) {
-        let asked = operate(&Handle::new(this), |state, survey| {
-            request(state, survey).map(|request| state.submit(request, survey))
-        });
-        if asked.is_none() && this.is_instance_valid() && !this.is_inside_tree() {
+    fn join(&mut self) {
+        let mut this = self.to_gd();
+        let Some(world) = World::of(&this) else { return };
+        link::configure(&mut this);
+        let (locks, order) = (world.system::<Locks>(), next_order());
+        locks.targeters.borrow_mut().insert(order, Handle::new(&this));
+        if let Some(clients) = locks.take_clients_of(&this)
+            && self.state.clients.is_empty()
+        {
+            self.state.clients = clients;
+        }
+        self.membership = Some((world, order, self.get_resolved_combatant().into()));
+    }
+
+    fn leave(&mut self) {
+        let Some((world, order, _)) = self.membership.take() else { return };
+        let locks = world.system::<Locks>();
+        locks.targeters.borrow_mut().remove(&order);
+        self.state.commands.clear();
+        if !self.state.clients.is_empty() {
+            locks.keep_clients_for(self.base().get_path().to_string(), &self.state.clients);
+        }
+        // A client that comes back must say again that it listens.
+        if matches!(self.state.role, Role::Client(_)) {
+            self.state.role = Role::Stranded;
+        }
+    }
+
+    fn ask(this: &Gd<Self>, command: impl FnOnce(&mut LockState, &Survey) -> Option<Request<u64>> + 'static) {
+        if !submit(&Handle::new(this), Box::new(command)) && !this.is_inside_tree() {
             complain(this, "it cannot mark while it is not in the tree");
         }
     }
 
-    fn move_on(this: &Gd<Self>, pick: impl FnOnce(&Situation, Option<u64>, &Survey) -> Option<u64>) {
+    fn move_on(
+        this: &Gd<Self>,
+        pick: impl FnOnce(&Situation, Option<u64>, &Survey) -> Option<u64> + 'static,
+    ) {
         Self::ask(this, |state, survey| {
             let locked = || state.shown.values().next_back()?.bind().part_key();
             let current = if survey.rules.single { locked() } else { state.cursor };
-            let Some(part) = survey.consider(None, |situation| pick(situation, current, survey)) else {
+            let Some(part) =
+                survey.consider(Scope::EveryTarget, |situation| pick(situation, current, survey))
+            else {
                 state.marks.changes.push(Change::Rejected(Reason::NoTarget));
                 return None;
             };

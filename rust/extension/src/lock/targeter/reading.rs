@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 use hitcone_core::glam::Vec3;
-use hitcone_core::lock::{LockRules, Sensor, Weights};
+use hitcone_core::lock::{Audience, LockRules, Sensor, Weights};
 
 use super::LockOnTargeter3D;
 use crate::lock::survey::Survey;
@@ -43,6 +43,10 @@ impl LockOnTargeter3D {
         Some(self.survey()?.foe(cursor).ok()?.body.center())
     }
 
+    pub(in crate::lock) fn is_in_a_world(&self) -> bool {
+        self.membership.is_some()
+    }
+
     pub(in crate::lock) fn survey(&self) -> Option<Survey> {
         if refused_off_main("LockOnTargeter3D") {
             return None;
@@ -73,8 +77,6 @@ impl LockOnTargeter3D {
             },
         };
         let view = to_affine(camera.map_or(pose, |camera| camera.get_camera_transform()));
-        let (controlling_peer, shares, retargets) =
-            (self.controlling_peer, self.share_marks, self.retarget_on_loss);
         Some(Survey {
             world,
             node,
@@ -84,9 +86,8 @@ impl LockOnTargeter3D {
             sensor,
             rules,
             view,
-            controlling_peer,
-            shares,
-            retargets,
+            audience: Audience { controlling_peer: self.controlling_peer, shares: self.share_marks },
+            retargets: self.retarget_on_loss,
         })
     }
 }

@@ -1,0 +1,131 @@
+extends Suite
+## Runs: live
+## Needs: enet
+##
+## A server and a client over ENet on loopback, whose nodes do not come and go together.
+
+var _server: Node
+var _client: Node
+
+
+func _connect():
+	var peers = [ENetMultiplayerPeer.new(), ENetMultiplayerPeer.new()]
+	peers[0].set_bind_ip("127.0.0.1")
+	peers[0].create_server(0)
+	peers[1].create_client("127.0.0.1", peers[0].host.get_local_port())
+	var sides = []
+	for peer in peers:
+		var api = SceneMultiplayer.new()
+		sides.append(other_world())
+		get_tree().set_multiplayer(api, sides[-1].get_path())
+		api.multiplayer_peer = peer
+	_server = sides[0]
+	_client = sides[1]
+	await _until(func(): return _server.multiplayer.get_peers() and _client.multiplayer.get_peers())
+
+
+func _close():
+	for side in [_client, _server]:
+		side.multiplayer.multiplayer_peer.close()
+		get_tree().set_multiplayer(null, side.get_path())
+
+
+func _tank(side):
+	var tank = add(Node3D.new(), {name = "Tank", position = Vector3.FORWARD * 100}, side)
+	add(CombatTarget3D.new(), {}, tank)
+	return tank
+
+
+func _lock(side):
+	var settings = {name = "Lock", controlling_peer = _client.multiplayer.get_unique_id()}
+	return add(LockOnTargeter3D.new(), settings, add(Node3D.new(), {name = "Hero"}, side))
+
+
+func _until(condition):
+	for tick in 900:
+		if condition.call():
+			return
+		await ticks()
+	check(false, "it never happened")
+
+
+func _until_marked(lock, expected):
+	await _until(func(): return lock.get_marks().map(func(mark): return mark.target) == expected)
+	same(lock.get_marks().size(), expected.size())
+
+
+## The engine logs errors of its own for each message that finds no node.
+func _while_messages_go_astray(tick_count):
+	Engine.print_error_messages = false
+	await ticks(tick_count)
+	Engine.print_error_messages = true
+
+
+func test_a_client_that_comes_first_still_hears_the_server():
+	await _connect()
+	var tanks = [_tank(_server), _tank(_client)]
+	var mine = _lock(_client)
+	await _while_messages_go_astray(8)
+	_lock(_server).mark_target(tanks[0])
+	await _until_marked(mine, [tanks[1]])
+	_close()
+
+
+func test_a_respawned_server_targeter_replaces_the_old_marks():
+	await _connect()
+	var tanks = [_tank(_server), _tank(_client)]
+	var theirs = _lock(_server)
+	var mine = _lock(_client)
+	theirs.mark_point(Vector3.FORWARD * 300)
+	await _until_marked(mine, [null])
+	theirs.get_parent().free()
+	_lock(_server).mark_target(tanks[0])
+	await _until_marked(mine, [tanks[1]])
+	same(mine.get_marks()[0].kind, LockMark.KIND_TARGET)
+	_close()
+
+
+func test_a_mark_finds_a_target_that_comes_late_or_is_spawned_anew():
+	await _connect()
+	var theirs = _lock(_server)
+	var mine = _lock(_client)
+	theirs.mark_target(_tank(_server))
+	await _until(func(): return mine.get_marks() and mine.get_marks()[0].locked)
+	var mark = mine.get_marks()[0]
+	for life in 2:
+		same(mark.target, null)
+		var tank = _tank(_client)
+		await ticks(2)
+		same(mark.target, tank)
+		tank.free()
+	_close()
+
+
+func test_a_client_that_frees_its_targeter_is_left_in_peace_until_it_has_one_again():
+	await _connect()
+	var tanks = [_tank(_server), _tank(_client)]
+	var theirs = _lock(_server)
+	var mine = _lock(_client)
+	theirs.lock_time_near = 60
+	theirs.mark_target(tanks[0])
+	await _until_marked(mine, [tanks[1]])
+	mine.get_parent().free()
+	await _while_messages_go_astray(150)
+	for toggle in 2:
+		theirs.mark_target(tanks[0])
+		await ticks(10)
+	await _until_marked(_lock(_client), [tanks[1]])
+	_close()
+
+
+func test_empty_requests_get_one_warning():
+	await _connect()
+	var tanks = [_tank(_server), _tank(_client)]
+	_lock(_server)
+	var mine = _lock(_client)
+	expect_error("it is malformed")
+	for request in 5:
+		mine.rpc_id(1, "_hitcone_request", PackedByteArray())
+	mine.mark_target(tanks[1])
+	await _until_marked(mine, [tanks[1]])
+	_close()
