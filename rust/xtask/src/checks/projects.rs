@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use super::suites;
 use crate::engine::Godot;
 use crate::project::{self, Scratch, Shared};
 use crate::rooms;
-use crate::tally::Plan;
+use crate::tally::{Plan, Tally};
 
 /// What each room must be seen to do while it plays itself.
 pub const DEMOS: &[(&str, &[&str])] = &[
@@ -86,6 +87,17 @@ pub fn add<'a>(plan: &mut Plan<'a>, project: &'a Shared<PathBuf>) {
         });
     }
     plan.check("projects/original_game", || play("tests/projects/original_game", "The game runs"));
+    plan.group("physics_thread", physics_thread);
+}
+
+fn physics_thread(tally: &Tally) -> Result<()> {
+    let scratch = Scratch::new(&["tests/projects/physics_thread"])?;
+    scratch.add_settings("[physics]\n3d/run_on_separate_thread=true")?;
+    project::import(scratch.path())?;
+    let godot =
+        Godot::headless(scratch.path()).args(["--fixed-fps", "60", "res://physics_thread_check.tscn"]);
+    suites::count(tally, "physics_thread", &godot.run()?);
+    Ok(())
 }
 
 pub fn require_picture(file: &Path) -> Result<()> {
