@@ -2,8 +2,9 @@
 
 use std::error::Error;
 
+use hitcone_core::geometry::Shape;
 use hitcone_core::glam::{Affine3A, Vec3, vec3};
-use hitcone_core::volumes::{HitRules, HurtRules, Phase, Probe, Search, Setup, Shape, VolumeId, Volumes};
+use hitcone_core::volumes::{HitRules, HurtRules, Phase, Probe, Search, Setup, VolumeId, Volumes};
 
 const TICK: f64 = 1.0 / 60.0;
 const HISTORY_SECONDS: f64 = 0.5;

@@ -5,6 +5,7 @@
 
 pub mod authoring;
 pub mod cone;
+pub mod geometry;
 pub mod grid;
 pub mod lock;
 pub mod reach;

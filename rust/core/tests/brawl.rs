@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use hitcone_core::geometry::Shape;
 use hitcone_core::glam::{Affine3A, Quat, Vec3, vec3};
-use hitcone_core::volumes::{HitRules, HurtRules, Phase, Setup, Shape, VolumeId, Volumes};
+use hitcone_core::volumes::{HitRules, HurtRules, Phase, Setup, VolumeId, Volumes};
 
 /// A turn about Y from arithmetic alone, so that the input is the same on every machine.
 fn turn(amount: u32) -> Quat {

@@ -1,9 +1,8 @@
 use std::f32::consts::PI;
 
+use hitcone_core::geometry::{Motion, Shape, ShapeError, Sweeper};
 use hitcone_core::glam::{Affine3A, DQuat, DVec3, Quat, Vec3, vec3};
-use hitcone_core::volumes::{
-    HitRules, HurtRules, Motion, Phase, Probe, Search, Setup, Shape, ShapeError, Sweeper, VolumeId, Volumes,
-};
+use hitcone_core::volumes::{HitRules, HurtRules, Phase, Probe, Search, Setup, VolumeId, Volumes};
 use parry3d_f64::math::Pose;
 use parry3d_f64::shape::SharedShape;
 use proptest::prelude::*;

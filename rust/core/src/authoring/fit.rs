@@ -4,7 +4,7 @@ use glam::{Affine3A, Quat, Vec3};
 use serde::Deserialize;
 use thiserror::Error;
 
-use crate::volumes::{Shape, ShapeError, corners_of};
+use crate::geometry::{Shape, ShapeError, corners_of};
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
 #[serde(rename_all = "lowercase")]

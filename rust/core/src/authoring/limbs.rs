@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
 use super::{Fit, Outline};
-use crate::volumes::corners_of;
+use crate::geometry::corners_of;
 
 /// A part shorter than this share of the whole body, such as a finger, joins its parent.
 const SMALLEST_PART: f32 = 0.09;

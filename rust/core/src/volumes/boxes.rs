@@ -1,10 +1,8 @@
 //! What is known about each hitbox and hurtbox.
 
-use glam::{Affine3A, Vec3A};
-use thiserror::Error;
+use glam::Affine3A;
 
-use super::bounds::{Bounds, Envelope};
-use super::{Motion, Shape};
+use crate::geometry::{Aabb, Envelope, Motion, PoseError, Shape};
 use crate::timeline::Exposure;
 
 slotmap::new_key_type! {
@@ -18,24 +16,6 @@ slotmap::new_key_type! {
 pub enum VolumeId {
     Hit(HitboxId),
     Hurt(HurtboxId),
-}
-
-#[derive(Clone, Copy, Debug, Error, PartialEq)]
-#[error("its transform has a zero scale, or is not finite, or is flat or too large")]
-pub struct PoseError;
-
-impl PoseError {
-    /// Accepts a pose that can be inverted and that lies where there is still some precision.
-    #[inline]
-    pub fn check(pose: &Affine3A) -> Result<(), Self> {
-        let [x, y, z] = [pose.matrix3.x_axis, pose.matrix3.y_axis, pose.matrix3.z_axis];
-        let sizes = Vec3A::new(x.length_squared(), y.length_squared(), z.length_squared());
-        let sane = sizes.cmpgt(Vec3A::splat(1e-12))
-            & sizes.cmplt(Vec3A::splat(1e12))
-            & pose.translation.abs().cmplt(Vec3A::splat(1e9));
-        let solid = pose.matrix3.determinant().powi(2) > sizes.element_product() * 1e-8;
-        (sane.all() && solid).then_some(()).ok_or(Self)
-    }
 }
 
 /// What hitboxes and hurtboxes have in common.
@@ -142,8 +122,8 @@ impl<T> Volume<T> {
     }
 
     #[inline]
-    pub fn bounds(&self) -> Bounds {
-        if self.is_on() && self.placed_at.is_some() { self.envelope.cuboid() } else { Bounds::EMPTY }
+    pub fn bounds(&self) -> Aabb {
+        if self.is_on() && self.placed_at.is_some() { self.envelope.aabb() } else { Aabb::EMPTY }
     }
 
     pub fn motion(&self) -> Motion {

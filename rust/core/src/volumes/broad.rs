@@ -6,10 +6,8 @@
 use glam::{Affine3A, Vec3A};
 use slotmap::{Key, SlotMap};
 
-use super::bounds::{Bounds, Envelope, largest_scale};
-use super::quad::{LANES, Quad, Sieve};
-use super::tree::Tree;
 use super::{HurtboxId, RigId};
+use crate::geometry::{Aabb, AabbFilter, Envelope, LANES, Quad, Tree, largest_scale};
 
 pub(super) struct Anchor {
     /// World space, at the last step and at this one.
@@ -47,23 +45,23 @@ impl Rig {
     /// Gives the member that has moved into that seat, whose box must be set again.
     pub fn vacate(&mut self, seat: usize) -> Option<HurtboxId> {
         self.members.swap_remove(seat);
-        self.set_box(self.members.len(), Bounds::EMPTY);
+        self.set_box(self.members.len(), Aabb::EMPTY);
         self.members.get(seat).copied()
     }
 
     #[inline]
-    pub fn set_box(&mut self, seat: usize, bounds: Bounds) {
+    pub fn set_box(&mut self, seat: usize, bounds: Aabb) {
         self.boxes[seat / LANES].set(seat, bounds);
     }
 
-    fn bounds(&self) -> Bounds {
-        self.boxes.iter().fold(Bounds::EMPTY, |all, quad| all.with(quad.bounds()))
+    fn bounds(&self) -> Aabb {
+        self.boxes.iter().fold(Aabb::EMPTY, |all, quad| all.with(quad.bounds()))
     }
 
     #[inline]
-    pub fn sift(&self, sieve: &impl Sieve, mut found: impl FnMut(HurtboxId)) {
+    pub fn for_each_match(&self, filter: &impl AabbFilter, mut found: impl FnMut(HurtboxId)) {
         for (first, quad) in (0..).step_by(LANES).zip(&self.boxes) {
-            sieve.sift(quad, |lane| found(self.members[first + lane]));
+            filter.for_each_match(quad, |lane| found(self.members[first + lane]));
         }
     }
 
@@ -116,12 +114,12 @@ impl BroadPhase {
 
     pub fn remove(&mut self, rig: RigId) {
         if self.rigs.remove(rig).is_some() {
-            self.tree.set(leaf_of(rig), Bounds::EMPTY);
+            self.tree.set(leaf_of(rig), Aabb::EMPTY);
         }
     }
 
     /// Widens a rig's box, for a hurtbox that is placed or changed between two steps.
-    pub fn include(&mut self, rig: RigId, bounds: Bounds) {
+    pub fn include(&mut self, rig: RigId, bounds: Aabb) {
         self.tree.set(leaf_of(rig), self.tree.get(leaf_of(rig)).with(bounds));
     }
 
@@ -138,7 +136,7 @@ impl BroadPhase {
         (rig.anchor, rig.carry) =
             (Some(Anchor { poses, ball, step, scale, reach, approach: f32::MAX }), None);
         // A turning anchor carries the rig round its origin, and so no farther.
-        self.tree.set(leaf_of(id), ball.grown(reach * scale).cuboid());
+        self.tree.set(leaf_of(id), ball.grown(reach * scale).aabb());
     }
 
     /// Fits each rig that has no anchor in `step` around its hurtboxes.
@@ -154,11 +152,11 @@ impl BroadPhase {
         self.visits = self.has_balls.then_some(0);
     }
 
-    /// Asks for the rigs that pass the sieve. Once queries have cost as much as reading them all, it asks for all.
-    pub fn wake_for_query(&mut self, sieve: &impl Sieve, wanted: &mut Vec<RigId>) {
+    /// Asks for the rigs that pass the filter. Once queries have cost as much as reading them all, it asks for all.
+    pub fn wake_for_query(&mut self, filter: &impl AabbFilter, wanted: &mut Vec<RigId>) {
         const VISITS_WORTH_A_READ: usize = 16;
         let Some(mut visits) = self.visits else { return };
-        self.search(sieve, |id, rig| {
+        self.search(filter, |id, rig| {
             visits += 1;
             wanted.extend(rig.wake_fully().then_some(id));
         });
@@ -176,8 +174,8 @@ impl BroadPhase {
     }
 
     #[inline]
-    pub fn search(&mut self, sieve: &impl Sieve, mut found: impl FnMut(RigId, &mut Rig)) {
+    pub fn search(&mut self, filter: &impl AabbFilter, mut found: impl FnMut(RigId, &mut Rig)) {
         self.tree.refit();
-        self.tree.search(sieve, |leaf| found(self.ids[leaf], &mut self.rigs[self.ids[leaf]]));
+        self.tree.search(filter, |leaf| found(self.ids[leaf], &mut self.rigs[self.ids[leaf]]));
     }
 }

@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::quad::Overlap;
-use super::{HitboxId, HurtboxId, Motion, Receipt, Touch, Verdict, Volumes};
+use super::{HitboxId, HurtboxId, Receipt, Verdict, Volumes};
+use crate::geometry::{Motion, OverlapFilter, Touch};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Phase {
@@ -124,9 +124,9 @@ impl<T: Clone> Volumes<T> {
                 continue;
             };
             let (envelope, mut motion) = (&hitbox.volume.envelope, None);
-            let sieve = Overlap::new(envelope.cuboid());
+            let filter = OverlapFilter::new(envelope.aabb());
             for rig in rigs.iter().filter_map(|(_, rig)| broad.rigs.get(*rig)) {
-                rig.sift(&sieve, |member| contacts.candidates.push(member));
+                rig.for_each_match(&filter, |member| contacts.candidates.push(member));
             }
             for member in contacts.candidates.drain(..) {
                 let hurtbox = &hurtboxes[member];

@@ -3,8 +3,9 @@
 use thiserror::Error;
 
 use super::boxes::{Hitbox, Hurtbox};
-use super::{HitboxId, HurtboxId, Touch, Volumes};
+use super::{HitboxId, HurtboxId, Volumes};
 use crate::are_allies;
+use crate::geometry::Touch;
 
 #[derive(Clone, Copy, Debug, Error, PartialEq)]
 pub enum Verdict {
@@ -73,9 +74,9 @@ impl<T> Volumes<T> {
     pub fn diagnose(&mut self) -> Vec<(HitboxId, Touch, Verdict)> {
         let mut found = Vec::new();
         for (id, hitbox) in &self.hitboxes {
-            let (striker, bounds, mut seen) = (&hitbox.volume, hitbox.volume.envelope.cuboid(), Vec::new());
+            let (striker, bounds, mut seen) = (&hitbox.volume, hitbox.volume.envelope.aabb(), Vec::new());
             for (member, hurtbox) in
-                self.hurtboxes.iter().filter(|(_, hurtbox)| bounds.meets(&hurtbox.volume.envelope.cuboid()))
+                self.hurtboxes.iter().filter(|(_, hurtbox)| bounds.meets(&hurtbox.volume.envelope.aabb()))
             {
                 let struck = &hurtbox.volume;
                 if let (Some(a), Some(b), Some(verdict)) =

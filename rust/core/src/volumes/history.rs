@@ -5,7 +5,8 @@ use std::collections::VecDeque;
 use glam::Affine3A;
 use slotmap::SecondaryMap;
 
-use super::{HurtboxId, Motion, Shape, Volumes};
+use super::{HurtboxId, Volumes};
+use crate::geometry::{Motion, Shape};
 
 struct Past {
     pose: Affine3A,
@@ -110,5 +111,5 @@ impl<T> Volumes<T> {
     }
 }
 
-/// Bounds the memory when steps are very short, as they are in slow motion.
+/// Aabb the memory when steps are very short, as they are in slow motion.
 const MAX_RECORDS: usize = 1024;

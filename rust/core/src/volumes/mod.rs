@@ -5,29 +5,18 @@
 //! 2. [`Volumes::find_near`], then the poses of the rigs that it asks for, and any walls.
 //! 3. [`Volumes::finish_step`], which gives the events.
 
-mod bounds;
 mod boxes;
 mod broad;
 mod contacts;
 mod diagnose;
-mod gap;
 mod history;
 mod ledger;
-mod motion;
-mod quad;
 mod query;
-mod shape;
 mod store;
-mod sweep;
-mod tree;
 
-pub use boxes::{HitRules, HitboxId, HurtRules, HurtboxId, PoseError, RigId, Setup, VolumeId};
+pub use boxes::{HitRules, HitboxId, HurtRules, HurtboxId, RigId, Setup, VolumeId};
 pub use contacts::{Event, Phase};
 pub use diagnose::Verdict;
 pub use ledger::Receipt;
-pub use motion::Motion;
 pub use query::{Found, Probe, Search};
-pub(crate) use shape::corners_of;
-pub use shape::{MAX_HULL_POINTS, Shape, ShapeError};
 pub use store::Volumes;
-pub use sweep::{Sweeper, TOUCH_DISTANCE, Touch};

@@ -2,9 +2,9 @@
 
 use glam::{Affine3A, Vec3, Vec3A};
 
-use super::bounds::Envelope;
 use super::boxes::Hurtbox;
-use super::{Motion, RigId, Shape, Sweeper, Touch, Volumes};
+use super::{RigId, Volumes};
+use crate::geometry::{Envelope, Motion, Shape, Sweeper, Touch};
 
 /// What is sent through the world.
 #[derive(Clone, Copy)]
@@ -86,14 +86,14 @@ fn cast_ray(shape: &Shape, pose: &Affine3A, from: Vec3A, to: Vec3A) -> Option<To
 impl<T: Clone> Volumes<T> {
     /// Adds to `wanted` the dozing rigs that the probe may meet. Give their poses before the query.
     pub fn wake_along(&mut self, probe: &Probe, wanted: &mut Vec<RigId>) {
-        self.broad.wake_for_query(&probe.envelope().crossing(), wanted);
+        self.broad.wake_for_query(&probe.envelope().segment_filter(), wanted);
     }
 
     /// Every hurtbox that the probe meets, near to far.
     pub fn query(&mut self, search: &Search) -> Vec<Found<T>> {
         self.broad.tighten();
         let (way, mut found) = (search.probe.envelope(), Vec::new());
-        let crosses = way.crossing();
+        let crosses = way.segment_filter();
         let mut test = |label: &T, order: u64, shape: &Shape, pose: &Affine3A| {
             if let Some(touch) = search.probe.touch(&mut self.sweeper, shape, pose) {
                 found.push(Found {
@@ -112,7 +112,7 @@ impl<T: Clone> Volumes<T> {
             {
                 if let Some((shape, layer, poses)) = self.history.recall(id, then)
                     && layer & search.mask != 0
-                    && crosses.meets(Envelope::of_shape(shape, poses[0], poses[1]).cuboid())
+                    && crosses.meets(Envelope::of_shape(shape, poses[0], poses[1]).aabb())
                 {
                     test(&hurtbox.volume.label, hurtbox.volume.order, shape, &then.between(poses));
                 }
@@ -128,7 +128,7 @@ impl<T: Clone> Volumes<T> {
                     test(&volume.label, volume.order, shape, &volume.poses[1]);
                 }
             };
-            self.broad.search(&crosses, |_, rig| rig.sift(&crosses, &mut try_member));
+            self.broad.search(&crosses, |_, rig| rig.for_each_match(&crosses, &mut try_member));
         }
         found.sort_unstable_by_key(|found| {
             (found.touch.fraction.to_bits(), found.distance.to_bits(), found.order)

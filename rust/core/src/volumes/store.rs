@@ -8,8 +8,8 @@ use super::broad::BroadPhase;
 use super::contacts::Contacts;
 use super::history::History;
 use super::ledger::Ledger;
-use super::quad::Overlap;
-use super::{HitRules, HitboxId, HurtRules, HurtboxId, Motion, PoseError, RigId, Setup, Sweeper, VolumeId};
+use super::{HitRules, HitboxId, HurtRules, HurtboxId, RigId, Setup, VolumeId};
+use crate::geometry::{Motion, OverlapFilter, PoseError, Sweeper};
 
 use crate::timeline::Exposure;
 
@@ -337,7 +337,7 @@ impl<T> Volumes<T> {
         for (id, hitbox) in &self.hitboxes {
             if hitbox.volume.shape_in(self.step).is_some() && hitbox.spans().next().is_some() {
                 let (own, envelope) = (Some(hitbox.volume.setup.combatant), &hitbox.volume.envelope);
-                self.broad.search(&Overlap::new(envelope.cuboid()), |rig_id, rig| {
+                self.broad.search(&OverlapFilter::new(envelope.aabb()), |rig_id, rig| {
                     if rig.combatant != own {
                         let (is_awake, has_woken) = rig.rouse(envelope);
                         self.near.extend(is_awake.then_some((id, rig_id)));

@@ -1,7 +1,8 @@
 //! Fighters 1.6 m apart, each with eight hurt capsules and a blade that turns 0.2 radians a step.
 
+use hitcone_core::geometry::Shape;
 use hitcone_core::glam::{Affine3A, Quat, Vec3, vec3};
-use hitcone_core::volumes::{Event, HitRules, HurtRules, RigId, Setup, Shape, VolumeId, Volumes};
+use hitcone_core::volumes::{Event, HitRules, HurtRules, RigId, Setup, VolumeId, Volumes};
 
 pub const BOXES_EACH: usize = 9;
 

@@ -3,8 +3,8 @@
 use godot::classes::Shape3D;
 use godot::prelude::*;
 use hitcone_core::cone::{Aim, Cone};
+use hitcone_core::geometry::{PoseError, Shape};
 use hitcone_core::glam::{Affine3A, Vec3};
-use hitcone_core::volumes::{PoseError, Shape};
 
 use crate::cone::ConeTargeter3D;
 use crate::scene::convert::{to_affine, to_godot, to_transform};

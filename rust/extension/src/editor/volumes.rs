@@ -9,7 +9,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 use hitcone_core::authoring::{Fit, Role, VolumeMark};
-use hitcone_core::volumes::PoseError;
+use hitcone_core::geometry::PoseError;
 
 use super::markers::{WINDOWS, mark_in, warn};
 use crate::scene::combatant::below;

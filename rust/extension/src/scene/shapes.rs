@@ -5,7 +5,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 use hitcone_core::authoring::Outline;
-use hitcone_core::volumes::Shape;
+use hitcone_core::geometry::Shape;
 
 use super::convert::{to_core, to_godot};
 

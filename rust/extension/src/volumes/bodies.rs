@@ -5,7 +5,7 @@
 
 use godot::classes::{PhysicsDirectSpaceState3D, PhysicsShapeQueryParameters3D, Shape3D, SphereShape3D};
 use godot::prelude::*;
-use hitcone_core::volumes::{Motion, Shape, TOUCH_DISTANCE, Touch};
+use hitcone_core::geometry::{Motion, Shape, TOUCH_DISTANCE, Touch};
 
 use crate::scene::convert::{from_key, to_core, to_godot, to_transform};
 use crate::scene::{BodyHit, MAX_BODIES, World, shapes};

@@ -8,8 +8,9 @@ use godot::classes::mesh::PrimitiveType;
 use godot::classes::node::InternalMode;
 use godot::classes::{Label3D, MeshInstance3D, Viewport};
 use godot::prelude::*;
+use hitcone_core::geometry::{Motion, Shape, Touch};
 use hitcone_core::glam::Vec3;
-use hitcone_core::volumes::{Event, Motion, Phase, Shape, Touch, Verdict, VolumeId};
+use hitcone_core::volumes::{Event, Phase, Verdict, VolumeId};
 
 use super::registry::{Label, Registry};
 use crate::scene::convert::to_godot;

@@ -4,7 +4,8 @@ use std::cell::LazyCell;
 use std::rc::Rc;
 
 use godot::prelude::*;
-use hitcone_core::volumes::{Event, HitboxId, Phase, Touch, VolumeId};
+use hitcone_core::geometry::Touch;
+use hitcone_core::volumes::{Event, HitboxId, Phase, VolumeId};
 
 use super::hit::CombatHit;
 use super::registry::Label;

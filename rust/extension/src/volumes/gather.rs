@@ -6,9 +6,10 @@ use std::hint::black_box;
 use std::rc::Rc;
 
 use godot::classes::Skeleton3D;
+use hitcone_core::geometry::PoseError;
 use hitcone_core::glam::Affine3A;
 use hitcone_core::timeline::Exposure;
-use hitcone_core::volumes::{HurtboxId, PoseError, Probe, RigId, VolumeId, Volumes};
+use hitcone_core::volumes::{HurtboxId, Probe, RigId, VolumeId, Volumes};
 use slotmap::SecondaryMap;
 
 use super::mount::Mount;

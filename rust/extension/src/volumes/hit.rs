@@ -1,5 +1,5 @@
 use godot::prelude::*;
-use hitcone_core::volumes::Touch;
+use hitcone_core::geometry::Touch;
 
 use super::registry::{Details, Label};
 use super::{CombatHitbox3D, CombatHurtbox3D};

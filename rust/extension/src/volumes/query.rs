@@ -2,7 +2,8 @@ use std::rc::Rc;
 
 use godot::classes::Shape3D;
 use godot::prelude::*;
-use hitcone_core::volumes::{Motion, PoseError, Probe, Search, Touch};
+use hitcone_core::geometry::{Motion, PoseError, Touch};
+use hitcone_core::volumes::{Probe, Search};
 
 use super::bodies::BodySweep;
 use super::hit::CombatHit;

@@ -5,10 +5,9 @@ use std::rc::Rc;
 
 use godot::classes::Shape3D;
 use godot::prelude::*;
+use hitcone_core::geometry::Shape;
 use hitcone_core::teams::InheritedTeam;
-use hitcone_core::volumes::{
-    HitRules, HitboxId, HurtRules, HurtboxId, RigId, Setup, Shape, VolumeId, Volumes,
-};
+use hitcone_core::volumes::{HitRules, HitboxId, HurtRules, HurtboxId, RigId, Setup, VolumeId, Volumes};
 use rustc_hash::FxHashMap;
 use slotmap::SecondaryMap;
 

@@ -117,7 +117,7 @@ macro_rules! volume_class {
             fn get_configuration_warnings(&self) -> PackedStringArray {
                 let shape = $crate::scene::shapes::to_core_shape(self.shape.as_ref()).err();
                 let bone = (!self.bone.is_empty()).then(|| $crate::volumes::mount::find_bone(&self.base(), &self.skeleton, &self.bone).err());
-                let pose = hitcone_core::volumes::PoseError::check(&$crate::scene::convert::to_affine(self.get_volume_transform())).err();
+                let pose = hitcone_core::geometry::PoseError::check(&$crate::scene::convert::to_affine(self.get_volume_transform())).err();
                 let common = [shape, bone.flatten(), pose.map(|error| error.to_string())].into_iter().flatten();
                 common.chain(self.own_problems()).map(|problem| $crate::scene::inspector::sentence(&problem)).collect()
             }

@@ -17,21 +17,21 @@ pub struct Motion {
     start: Vec3A,
     rotation: Mat3A,
     /// The end pose's scale. It holds for the whole motion.
-    pub(super) stretch: Mat3A,
-    pub(super) axis: Vec3A,
+    pub(crate) stretch: Mat3A,
+    pub(crate) axis: Vec3A,
     /// Radians, from 0 to pi.
-    pub(super) angle: f32,
+    pub(crate) angle: f32,
     /// The origin's travel along the axis.
-    pub(super) slide: Vec3A,
+    pub(crate) slide: Vec3A,
     /// The origin's velocity about the axis at the start, in metres for the whole motion.
-    swirl: Vec3A,
+    tangential_velocity: Vec3A,
 }
 
 /// A moment of a [`Motion`].
-pub(super) struct Moment {
+pub(crate) struct MotionSample {
     pub pose: Affine3A,
     /// The origin's velocity about the axis.
-    pub swirl: Vec3A,
+    pub tangential_velocity: Vec3A,
 }
 
 impl Motion {
@@ -45,7 +45,7 @@ impl Motion {
             axis: Vec3A::ZERO,
             angle: 0.0,
             slide: travel,
-            swirl: Vec3A::ZERO,
+            tangential_velocity: Vec3A::ZERO,
         };
         if from.matrix3 == to.matrix3 {
             return straight;
@@ -59,16 +59,16 @@ impl Motion {
         let half = libm::atan2f(sin, turn.w.abs());
         let slide = axis * travel.dot(axis);
         let chord = travel - slide;
-        let swirl = (chord * turn.w.abs() - axis.cross(chord) * sin) * (half / sin);
-        Self { rotation, axis, angle: 2.0 * half, slide, swirl, ..straight }
+        let tangential_velocity = (chord * turn.w.abs() - axis.cross(chord) * sin) * (half / sin);
+        Self { rotation, axis, angle: 2.0 * half, slide, tangential_velocity, ..straight }
     }
 
     /// The same motion seen from `origin`. Near the origin, single precision is at its best.
-    pub(super) fn relative_to(&self, origin: Vec3A) -> Self {
+    pub(crate) fn relative_to(&self, origin: Vec3A) -> Self {
         Self { start: self.start - origin, ..*self }
     }
 
-    pub(super) fn start(&self) -> Vec3A {
+    pub(crate) fn start(&self) -> Vec3A {
         self.start
     }
 
@@ -85,13 +85,13 @@ impl Motion {
 
     /// The velocity at `t` of the body's point that is then at `point`, in metres for the whole motion.
     pub fn velocity_at(&self, t: f32, point: Vec3) -> Vec3 {
-        let Moment { pose, swirl } = self.at(t);
-        self.velocity(swirl, Vec3A::from(point) - pose.translation).into()
+        let MotionSample { pose, tangential_velocity } = self.at(t);
+        self.velocity(tangential_velocity, Vec3A::from(point) - pose.translation).into()
     }
 
     #[inline]
-    pub(super) fn velocity(&self, swirl: Vec3A, arm: Vec3A) -> Vec3A {
-        self.slide + swirl + self.axis.cross(arm) * self.angle
+    pub(crate) fn velocity(&self, tangential_velocity: Vec3A, arm: Vec3A) -> Vec3A {
+        self.slide + tangential_velocity + self.axis.cross(arm) * self.angle
     }
 
     /// Radians turned in the whole motion.
@@ -99,16 +99,18 @@ impl Motion {
         self.angle
     }
 
-    pub(super) fn at(&self, t: f32) -> Moment {
+    pub(crate) fn at(&self, t: f32) -> MotionSample {
         let mut pose =
             Affine3A { matrix3: self.rotation * self.stretch, translation: self.start + self.slide * t };
         if self.angle == 0.0 || t == 0.0 {
-            return Moment { pose, swirl: self.swirl };
+            return MotionSample { pose, tangential_velocity: self.tangential_velocity };
         }
         let (sin, cos) = libm::sincosf(self.angle * t / 2.0);
         let turn = Mat3A::from_quat(Quat::from_vec4((self.axis * sin).extend(cos)));
         pose.matrix3 = turn * pose.matrix3;
-        pose.translation += (self.swirl * cos + self.axis.cross(self.swirl) * sin) * (2.0 * sin / self.angle);
-        Moment { pose, swirl: turn * self.swirl }
+        pose.translation += (self.tangential_velocity * cos
+            + self.axis.cross(self.tangential_velocity) * sin)
+            * (2.0 * sin / self.angle);
+        MotionSample { pose, tangential_velocity: turn * self.tangential_velocity }
     }
 }

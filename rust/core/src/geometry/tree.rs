@@ -1,32 +1,33 @@
 //! A four-way tree of boxes, in flat arrays. Nearly every leaf moves at every step, so the whole tree
 //! is refitted in one pass, and its leaves are sorted only now and then.
 
-use super::bounds::Bounds;
-use super::quad::{LANES, Quad, Sieve};
+use super::bounds::Aabb;
+use super::quad::{AabbFilter, LANES, Quad};
 
 const REFITS_BETWEEN_SORTS: u32 = 32;
 
 #[derive(Default)]
-pub(super) struct Tree {
-    leaves: Vec<Bounds>,
+pub(crate) struct Tree {
+    leaves: Vec<Aabb>,
     /// The leaves, near ones together. Any order is correct; a good one is quick.
     order: Vec<u32>,
     /// Lane `i` of a level's quads bounds quad `i` of the level before. The first bounds `order`.
     levels: Vec<Vec<Quad>>,
     changed: bool,
-    /// How many leaves were in use at the last sort, and the refits since.
-    sorted: (usize, u32),
+    /// How many leaves were in use at the last sort.
+    leaves_at_sort: usize,
+    refits_since_sort: u32,
 }
 
 impl Tree {
-    pub fn get(&self, leaf: usize) -> Bounds {
-        self.leaves.get(leaf).copied().unwrap_or(Bounds::EMPTY)
+    pub fn get(&self, leaf: usize) -> Aabb {
+        self.leaves.get(leaf).copied().unwrap_or(Aabb::EMPTY)
     }
 
     #[inline]
-    pub fn set(&mut self, leaf: usize, bounds: Bounds) {
+    pub fn set(&mut self, leaf: usize, bounds: Aabb) {
         if leaf >= self.leaves.len() {
-            self.leaves.resize(leaf + 1, Bounds::EMPTY);
+            self.leaves.resize(leaf + 1, Aabb::EMPTY);
         }
         self.changed |= std::mem::replace(&mut self.leaves[leaf], bounds) != bounds;
     }
@@ -37,11 +38,13 @@ impl Tree {
             return;
         }
         self.order.extend(self.order.len() as u32..self.leaves.len() as u32);
-        let used = self.leaves.iter().filter(|bounds| **bounds != Bounds::EMPTY).count();
-        self.sorted.1 += 1;
-        if self.sorted.1 > REFITS_BETWEEN_SORTS || used > self.sorted.0 + self.sorted.0 / 8 {
+        let used = self.leaves.iter().filter(|bounds| **bounds != Aabb::EMPTY).count();
+        self.refits_since_sort += 1;
+        let has_grown = used > self.leaves_at_sort + self.leaves_at_sort / 8;
+        if has_grown || self.refits_since_sort > REFITS_BETWEEN_SORTS {
             sort(&mut self.order, &self.leaves);
-            self.sorted = (used, 0);
+            self.leaves_at_sort = used;
+            self.refits_since_sort = 0;
         }
         let depth = self.order.len().next_power_of_two().ilog2().div_ceil(2).max(1);
         self.levels.resize_with(depth as usize, Vec::new);
@@ -53,7 +56,7 @@ impl Tree {
     }
 
     #[inline]
-    pub fn search(&self, sieve: &impl Sieve, mut found: impl FnMut(usize)) {
+    pub fn search(&self, filter: &impl AabbFilter, mut found: impl FnMut(usize)) {
         // Three quads wait at each level, and there are at most sixteen levels.
         let mut waiting = [(0u32, 0u32); 50];
         waiting[0].0 = self.levels.len().saturating_sub(1) as u32;
@@ -61,7 +64,7 @@ impl Tree {
         while count > 0 {
             count -= 1;
             let (level, quad) = waiting[count];
-            sieve.sift(&self.levels[level as usize][quad as usize], |lane| {
+            filter.for_each_match(&self.levels[level as usize][quad as usize], |lane| {
                 let child = quad as usize * LANES + lane;
                 if level == 0 {
                     found(self.order[child] as usize);
@@ -74,18 +77,18 @@ impl Tree {
     }
 }
 
-fn pack(quads: &mut Vec<Quad>, boxes: impl ExactSizeIterator<Item = Bounds>) {
+fn pack(quads: &mut Vec<Quad>, boxes: impl ExactSizeIterator<Item = Aabb>) {
     quads.clear();
     quads.resize(boxes.len().div_ceil(LANES), Quad::EMPTY);
     boxes.enumerate().for_each(|(place, bounds)| quads[place / LANES].set(place, bounds));
 }
 
 /// Halves the leaves along their longest side, again and again, where the tree's own halves fall.
-fn sort(order: &mut [u32], leaves: &[Bounds]) {
+fn sort(order: &mut [u32], leaves: &[Aabb]) {
     if order.len() <= LANES {
         return;
     }
-    let all = order.iter().fold(Bounds::EMPTY, |all, leaf| all.with(leaves[*leaf as usize]));
+    let all = order.iter().fold(Aabb::EMPTY, |all, leaf| all.with(leaves[*leaf as usize]));
     let (axis, half) = ((all.high - all.low).max_position(), order.len().next_power_of_two() / 2);
     let edge = |leaf: &u32| leaves[*leaf as usize].low[axis];
     order.select_nth_unstable_by(half, |a, b| edge(a).total_cmp(&edge(b)));

@@ -1,20 +1,20 @@
-//! A cheap capsule around all that a shape passes through in one step.
+//! Cheap bounds around all that a shape passes through in one step: a capsule, and the box around that.
 
 use glam::{Affine3A, Mat3A, Vec3A};
 
-use super::gap::closest_on_segments;
-use super::quad::Crossing;
+use super::distance::closest_on_segments;
+use super::quad::SegmentFilter;
 use super::{Shape, TOUCH_DISTANCE};
 
 /// No direction is stretched by more than this. It is exact unless the basis is sheared.
 #[inline]
-pub(super) fn largest_scale(basis: &Mat3A) -> f32 {
+pub(crate) fn largest_scale(basis: &Mat3A) -> f32 {
     let gram = (basis.transpose() * *basis).abs();
     (gram.x_axis + gram.y_axis + gram.z_axis).max_element().sqrt()
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Envelope {
+pub(crate) struct Envelope {
     ends: [Vec3A; 2],
     radius: f32,
 }
@@ -48,9 +48,9 @@ impl Envelope {
     }
 
     #[inline]
-    pub fn cuboid(&self) -> Bounds {
+    pub fn aabb(&self) -> Aabb {
         let [a, b] = self.ends;
-        Bounds { low: a.min(b) - self.radius, high: a.max(b) + self.radius }
+        Aabb { low: a.min(b) - self.radius, high: a.max(b) + self.radius }
     }
 
     #[inline]
@@ -59,7 +59,7 @@ impl Envelope {
         near.distance_squared(far) <= (self.radius + other.radius).powi(2)
     }
 
-    /// Metres to an envelope both of whose ends are one point.
+    /// Metres from this envelope to `ball`, which must have both its ends at one point.
     #[inline]
     pub fn gap_to_ball(&self, ball: &Self) -> f32 {
         let (way, offset) = (self.ends[1] - self.ends[0], ball.ends[0] - self.ends[0]);
@@ -68,19 +68,19 @@ impl Envelope {
     }
 
     #[inline]
-    pub fn crossing(&self) -> Crossing {
-        Crossing::new(self.ends, self.radius)
+    pub fn segment_filter(&self) -> SegmentFilter {
+        SegmentFilter::new(self.ends, self.radius)
     }
 }
 
-/// An upright box in vector registers.
+/// An axis-aligned bounding box.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Bounds {
+pub(crate) struct Aabb {
     pub low: Vec3A,
     pub high: Vec3A,
 }
 
-impl Bounds {
+impl Aabb {
     pub const EMPTY: Self = Self { low: Vec3A::MAX, high: Vec3A::MIN };
 
     #[inline]

@@ -12,7 +12,7 @@ use parry3d_f64::shape::SupportMap;
 use super::Shape;
 
 #[inline]
-pub(super) fn closest_on_segments(a: [Vec3A; 2], b: [Vec3A; 2]) -> (Vec3A, Vec3A) {
+pub(crate) fn closest_on_segments(a: [Vec3A; 2], b: [Vec3A; 2]) -> (Vec3A, Vec3A) {
     let (on_a, on_b) = locate_closest((&a[0].into(), &a[1].into()), (&b[0].into(), &b[1].into()));
     let point = |[start, end]: [Vec3A; 2], along: f32| start + (end - start) * along;
     (point(a, on_a.barycentric_coordinates()[1]), point(b, on_b.barycentric_coordinates()[1]))
@@ -20,14 +20,14 @@ pub(super) fn closest_on_segments(a: [Vec3A; 2], b: [Vec3A; 2]) -> (Vec3A, Vec3A
 
 /// A shape at a pose. An evenly scaled capsule is kept as its spine and a margin, which is exact
 /// and far quicker than searching its curved surface.
-pub(super) struct Solid<'a> {
+pub(crate) struct PlacedShape<'a> {
     pub shape: &'a Shape,
     pub pose: Affine3A,
     /// Metres, or 0 where the whole shape is the core.
     pub margin: f32,
 }
 
-impl<'a> Solid<'a> {
+impl<'a> PlacedShape<'a> {
     /// `stretch` is the part of the pose that is no rotation.
     pub fn new(shape: &'a Shape, pose: Affine3A, stretch: &Mat3A) -> Self {
         let scale = stretch.y_axis.y;
@@ -37,7 +37,7 @@ impl<'a> Solid<'a> {
 
     /// The core's farthest point along `direction`, measured from the pose's origin.
     #[inline]
-    pub fn arm(&self, direction: Vec3A) -> Vec3A {
+    pub fn support_offset(&self, direction: Vec3A) -> Vec3A {
         let local = self.pose.matrix3.transpose() * direction;
         self.pose.matrix3
             * if self.margin > 0.0 {
@@ -50,7 +50,7 @@ impl<'a> Solid<'a> {
     /// How far the surface reaches along a unit `direction`.
     #[inline]
     pub fn extent(&self, direction: Vec3A) -> f32 {
-        (self.pose.translation + self.arm(direction)).dot(direction) + self.margin
+        (self.pose.translation + self.support_offset(direction)).dot(direction) + self.margin
     }
 
     pub fn spine(&self) -> [Vec3A; 2] {
@@ -58,7 +58,7 @@ impl<'a> Solid<'a> {
     }
 }
 
-impl SupportMap for Solid<'_> {
+impl SupportMap for PlacedShape<'_> {
     fn local_support_point(&self, direction: DVec3) -> DVec3 {
         let basis = self.pose.matrix3.as_dmat3();
         let local = basis.transpose() * direction;
@@ -71,7 +71,7 @@ impl SupportMap for Solid<'_> {
     }
 }
 
-pub(super) struct Gap {
+pub(crate) struct Separation {
     /// Metres between the surfaces; 0 or less where they overlap.
     pub distance: f32,
     /// From the first shape toward the second.
@@ -82,13 +82,13 @@ pub(super) struct Gap {
 
 /// Work space, kept so that a step allocates nothing.
 #[derive(Default)]
-pub(super) struct Gauge {
+pub(crate) struct DistanceQuery {
     simplex: VoronoiSimplex,
     depth: EPA,
 }
 
-impl Gauge {
-    pub fn measure(&mut self, a: &Solid, b: &Solid) -> Gap {
+impl DistanceQuery {
+    pub fn measure(&mut self, a: &PlacedShape, b: &PlacedShape) -> Separation {
         let apart = || (b.pose.translation - a.pose.translation).normalize_or(Vec3A::Y);
         let (cores, direction, on_b) = if a.margin > 0.0 && b.margin > 0.0 {
             let (on_a, on_b) = closest_on_segments(a.spine(), b.spine());
@@ -101,13 +101,13 @@ impl Gauge {
         } else {
             self.search(a, b, apart())
         };
-        Gap { distance: cores - a.margin - b.margin, direction, point: on_b - direction * b.margin }
+        Separation { distance: cores - a.margin - b.margin, direction, point: on_b - direction * b.margin }
     }
 
-    fn search(&mut self, a: &Solid, b: &Solid, guess: Vec3A) -> (f32, Vec3A, Vec3A) {
+    fn search(&mut self, a: &PlacedShape, b: &PlacedShape, guess: Vec3A) -> (f32, Vec3A, Vec3A) {
         let here = Pose::IDENTITY;
         self.simplex.reset(CsoPoint::from_shapes(&here, a, b, guess.as_dvec3()));
-        let guessed = |distance| (distance, guess, b.pose.translation + b.arm(-guess));
+        let guessed = |distance| (distance, guess, b.pose.translation + b.support_offset(-guess));
         match gjk::closest_points(&here, a, b, f64::MAX, true, &mut self.simplex) {
             GJKResult::ClosestPoints(on_a, on_b, direction) => {
                 (on_a.distance(on_b) as f32, direction.as_vec3a(), on_b.as_vec3a())

@@ -42,8 +42,8 @@ enum Form {
 pub struct Shape {
     form: Form,
     /// With `radius`, a capsule that holds the whole shape.
-    pub(super) spine: [Vec3; 2],
-    pub(super) radius: f32,
+    pub(crate) spine: [Vec3; 2],
+    pub(crate) radius: f32,
 }
 
 fn check(sizes: &[f32]) -> Result<(), ShapeError> {
@@ -107,13 +107,13 @@ impl Shape {
         Self { form, spine: [center - end, center + end], radius: (half - end).length() }
     }
 
-    pub(super) fn is_round(&self) -> bool {
+    pub(crate) fn is_round(&self) -> bool {
         self.form == Form::Round
     }
 
     /// The point of the shape that lies farthest along `direction`.
     #[inline]
-    pub(super) fn support(&self, direction: DVec3) -> DVec3 {
+    pub(crate) fn support(&self, direction: DVec3) -> DVec3 {
         let (radius, end) = (f64::from(self.radius), f64::from(self.spine[1].y).copysign(direction.y));
         match &self.form {
             Form::Round => DVec3::Y * end + direction.normalize_or_zero() * radius,
@@ -130,7 +130,7 @@ impl Shape {
     }
 
     #[inline]
-    pub(super) fn spine_end(&self, direction: Vec3A) -> Vec3A {
+    pub(crate) fn spine_end(&self, direction: Vec3A) -> Vec3A {
         self.spine[usize::from(direction.y >= 0.0)].into()
     }
 
@@ -194,7 +194,7 @@ impl Shape {
     }
 
     /// Where `origin + direction * t` first enters, for t up to `limit`, and the normal there.
-    pub(super) fn cast_ray(&self, origin: Vec3, direction: Vec3, limit: f32) -> Option<(f32, Vec3)> {
+    pub(crate) fn cast_ray(&self, origin: Vec3, direction: Vec3, limit: f32) -> Option<(f32, Vec3)> {
         let ray = Ray::new(origin.as_dvec3(), direction.as_dvec3());
         let ([bottom, top], radius, limit) =
             (self.spine.map(|end| end.as_dvec3()), self.radius.into(), limit.into());

@@ -1,15 +1,15 @@
-//! Four upright boxes side by side, so that one vector instruction tests a face of all four.
+//! Four axis-aligned boxes side by side, so that one vector instruction tests a face of all four.
 
 use glam::{Vec3A, Vec4};
 use wide::f32x4;
 
-use super::bounds::Bounds;
+use super::bounds::Aabb;
 
-pub(super) const LANES: usize = 4;
+pub(crate) const LANES: usize = 4;
 
 /// One vector for each axis.
 #[derive(Clone, Copy)]
-pub(super) struct Quad {
+pub(crate) struct Quad {
     low: [f32x4; 3],
     high: [f32x4; 3],
 }
@@ -22,7 +22,7 @@ impl Quad {
     pub const EMPTY: Self = Self { low: [f32x4::MAX; 3], high: [f32x4::MIN; 3] };
 
     #[inline]
-    pub fn set(&mut self, lane: usize, bounds: Bounds) {
+    pub fn set(&mut self, lane: usize, bounds: Aabb) {
         for axis in 0..3 {
             self.low[axis].as_mut_array()[lane % LANES] = bounds.low[axis];
             self.high[axis].as_mut_array()[lane % LANES] = bounds.high[axis];
@@ -30,21 +30,21 @@ impl Quad {
     }
 
     #[inline]
-    pub fn bounds(&self) -> Bounds {
+    pub fn bounds(&self) -> Aabb {
         let low = self.low.map(|lanes| Vec4::from(lanes.to_array()).min_element());
         let high = self.high.map(|lanes| Vec4::from(lanes.to_array()).max_element());
-        Bounds { low: low.into(), high: high.into() }
+        Aabb { low: low.into(), high: high.into() }
     }
 }
 
-/// Something that boxes are tested against.
-pub(super) trait Sieve {
+/// A test that picks boxes out of a quad or a tree.
+pub(crate) trait AabbFilter {
     /// A mask, with the lanes of the boxes that pass set.
     fn test(&self, quad: &Quad) -> f32x4;
 
     /// Calls `found` with the lane of each box that passes.
     #[inline]
-    fn sift(&self, quad: &Quad, mut found: impl FnMut(usize)) {
+    fn for_each_match(&self, quad: &Quad, mut found: impl FnMut(usize)) {
         let mut lanes = self.test(quad).to_bitmask();
         while lanes != 0 {
             found(lanes.trailing_zeros() as usize);
@@ -54,16 +54,16 @@ pub(super) trait Sieve {
 }
 
 /// Passes the boxes that overlap one box.
-pub(super) struct Overlap(Quad);
+pub(crate) struct OverlapFilter(Quad);
 
-impl Overlap {
+impl OverlapFilter {
     #[inline]
-    pub fn new(bounds: Bounds) -> Self {
+    pub fn new(bounds: Aabb) -> Self {
         Self(Quad { low: splat(bounds.low), high: splat(bounds.high) })
     }
 }
 
-impl Sieve for Overlap {
+impl AabbFilter for OverlapFilter {
     #[inline]
     fn test(&self, quad: &Quad) -> f32x4 {
         let along = |axis: usize| {
@@ -73,33 +73,35 @@ impl Sieve for Overlap {
     }
 }
 
-/// Passes the boxes that a capsule's way meets, which is tighter than its own box when it is long.
-pub(super) struct Crossing {
+/// Passes the boxes that a capsule meets, by the slab test. For a long capsule this passes far fewer
+/// than its own bounding box would.
+pub(crate) struct SegmentFilter {
     /// The start, moved by the radius against the low faces and against the high ones.
     starts: [[f32x4; 3]; 2],
-    pace: [f32x4; 3],
+    inverse_travel: [f32x4; 3],
 }
 
-impl Crossing {
+impl SegmentFilter {
     #[inline]
     pub fn new([start, end]: [Vec3A; 2], radius: f32) -> Self {
         let travel = end - start;
-        let pace = Vec3A::select(travel.abs().cmplt(Vec3A::splat(1e-12)), Vec3A::splat(1e12), travel.recip());
-        Self { starts: [splat(start + radius), splat(start - radius)], pace: splat(pace) }
+        let inverse_travel =
+            Vec3A::select(travel.abs().cmplt(Vec3A::splat(1e-12)), Vec3A::splat(1e12), travel.recip());
+        Self { starts: [splat(start + radius), splat(start - radius)], inverse_travel: splat(inverse_travel) }
     }
 
-    pub fn meets(&self, bounds: Bounds) -> bool {
-        self.test(&Overlap::new(bounds).0).any()
+    pub fn meets(&self, bounds: Aabb) -> bool {
+        self.test(&OverlapFilter::new(bounds).0).any()
     }
 }
 
-impl Sieve for Crossing {
+impl AabbFilter for SegmentFilter {
     #[inline]
     fn test(&self, quad: &Quad) -> f32x4 {
         let (mut enters, mut leaves) = (f32x4::ZERO, f32x4::ONE);
         for axis in 0..3 {
-            let a = (quad.low[axis] - self.starts[0][axis]) * self.pace[axis];
-            let b = (quad.high[axis] - self.starts[1][axis]) * self.pace[axis];
+            let a = (quad.low[axis] - self.starts[0][axis]) * self.inverse_travel[axis];
+            let b = (quad.high[axis] - self.starts[1][axis]) * self.inverse_travel[axis];
             (enters, leaves) = (enters.fast_max(a.fast_min(b)), leaves.fast_min(a.fast_max(b)));
         }
         enters.simd_le(leaves) & quad.low[0].simd_le(quad.high[0])

@@ -6,8 +6,8 @@
 use glam::{Vec3, Vec3A};
 
 use super::bounds::largest_scale;
-use super::gap::{Gauge, Solid};
-use super::motion::Moment;
+use super::distance::{DistanceQuery, PlacedShape};
+use super::motion::MotionSample;
 use super::{Motion, Shape};
 
 /// Metres within which two surfaces touch.
@@ -28,33 +28,39 @@ pub struct Touch {
     pub direction: Vec3,
 }
 
-struct Mover<'a> {
+struct MovingShape<'a> {
     motion: Motion,
-    solid: Solid<'a>,
-    swirl: Vec3A,
+    placed: PlacedShape<'a>,
+    tangential_velocity: Vec3A,
     /// The highest speed of any point of the core about the axis.
-    fastest: f32,
+    top_speed: f32,
 }
 
-impl<'a> Mover<'a> {
+impl<'a> MovingShape<'a> {
     fn new(shape: &'a Shape, motion: Motion, t: f32) -> Self {
-        let Moment { pose, swirl } = motion.at(t);
-        let mut mover = Self { solid: Solid::new(shape, pose, &motion.stretch), motion, swirl, fastest: 0.0 };
+        let MotionSample { pose, tangential_velocity } = motion.at(t);
+        let mut moving = Self {
+            placed: PlacedShape::new(shape, pose, &motion.stretch),
+            motion,
+            tangential_velocity,
+            top_speed: 0.0,
+        };
         if motion.angle > 0.0 {
-            let girth =
-                if mover.solid.margin > 0.0 { 0.0 } else { shape.radius * largest_scale(&motion.stretch) };
-            let [a, b] = mover.solid.spine().map(|end| (mover.velocity_at(end) - motion.slide).length());
-            mover.fastest = a.max(b) + girth * motion.angle;
+            let radius =
+                if moving.placed.margin > 0.0 { 0.0 } else { shape.radius * largest_scale(&motion.stretch) };
+            let [a, b] = moving.placed.spine().map(|end| (moving.velocity_at(end) - motion.slide).length());
+            moving.top_speed = a.max(b) + radius * motion.angle;
         }
-        mover
+        moving
     }
 
     fn move_to(&mut self, t: f32) {
-        Moment { pose: self.solid.pose, swirl: self.swirl } = self.motion.at(t);
+        MotionSample { pose: self.placed.pose, tangential_velocity: self.tangential_velocity } =
+            self.motion.at(t);
     }
 
     fn velocity_at(&self, point: Vec3A) -> Vec3A {
-        self.motion.velocity(self.swirl, point - self.solid.pose.translation)
+        self.motion.velocity(self.tangential_velocity, point - self.placed.pose.translation)
     }
 
     /// Toward `direction`: the most speed that any point will ever have, the most that any has now,
@@ -64,8 +70,9 @@ impl<'a> Mover<'a> {
         if self.motion.angle == 0.0 {
             return Vec3A::new(slide, slide, 0.0);
         }
-        let turning = self.fastest * lever.length();
-        let now = self.swirl.dot(direction) + self.solid.arm(lever).dot(lever) * self.motion.angle;
+        let turning = self.top_speed * lever.length();
+        let now = self.tangential_velocity.dot(direction)
+            + self.placed.support_offset(lever).dot(lever) * self.motion.angle;
         Vec3A::new(slide + turning, slide + now, turning * self.motion.angle)
     }
 }
@@ -73,7 +80,7 @@ impl<'a> Mover<'a> {
 /// Sweeps pairs of shapes. It holds work space, so reuse it.
 #[derive(Default)]
 pub struct Sweeper {
-    gauge: Gauge,
+    distance: DistanceQuery,
 }
 
 impl Sweeper {
@@ -85,19 +92,19 @@ impl Sweeper {
         [start, end]: [f32; 2],
     ) -> Option<Touch> {
         let origin = struck.1.start();
-        let [mut a, mut b] =
-            [striker, struck].map(|(shape, motion)| Mover::new(shape, motion.relative_to(origin), start));
-        let top_speed = (a.motion.slide - b.motion.slide).length() + a.fastest + b.fastest;
+        let [mut a, mut b] = [striker, struck]
+            .map(|(shape, motion)| MovingShape::new(shape, motion.relative_to(origin), start));
+        let top_speed = (a.motion.slide - b.motion.slide).length() + a.top_speed + b.top_speed;
         let (mut t, mut least_step) = (start, 0.0);
         for round in 1.. {
-            let gap = self.gauge.measure(&a.solid, &b.solid);
-            let toward = gap.direction;
-            if gap.distance <= TOUCH_DISTANCE {
-                let blow = a.velocity_at(gap.point) - b.velocity_at(gap.point);
-                let direction = if blow.length() > 1e-5 { blow.normalize() } else { toward };
+            let separation = self.distance.measure(&a.placed, &b.placed);
+            let toward = separation.direction;
+            if separation.distance <= TOUCH_DISTANCE {
+                let impact = a.velocity_at(separation.point) - b.velocity_at(separation.point);
+                let direction = if impact.length() > 1e-5 { impact.normalize() } else { toward };
                 return Some(Touch {
                     fraction: t,
-                    point: (gap.point + origin).into(),
+                    point: (separation.point + origin).into(),
                     normal: (-toward).into(),
                     direction: direction.into(),
                 });
@@ -106,7 +113,7 @@ impl Sweeper {
                 break;
             }
             // Measured along `toward` itself, so a rough direction costs rounds and never a hit.
-            let clear = (-b.solid.extent(-toward) - a.solid.extent(toward)).max(0.0);
+            let clear = (-b.placed.extent(-toward) - a.placed.extent(toward)).max(0.0);
             let [ever, now, acceleration] = (a.approach(toward) + b.approach(-toward)).to_array();
             let left = end - t;
             if ever.min(now + acceleration * left / 2.0).max(0.0) * left < clear - TOUCH_DISTANCE {
@@ -117,7 +124,7 @@ impl Sweeper {
                 least_step = left / SAMPLED_ROUNDS;
             }
             let along = if clear > 0.0 { clear / closing.max(0.0) } else { 0.0 };
-            let step = along.max(gap.distance / top_speed).max(least_step);
+            let step = along.max(separation.distance / top_speed).max(least_step);
             t = (t + step).max(t.next_up()).min(end);
             a.move_to(t);
             b.move_to(t);
