@@ -290,3 +290,31 @@ func test_cone_swing_keeps_pace_with_its_clip_and_ends_when_it_is_left():
 	same(told.call(), everyone.map(func(_one): return [10, 10, 1]))
 	for one in everyone:
 		one.clear()
+
+
+func test_a_swing_that_a_flinch_covers_strikes_once():
+	var dress = func(man):
+		man.add_clip("heavy", 2.0, [0.1, 1.9])
+		man.add_clip("flinch", 0.2, [])
+		man.grow_tree(Swordsman.graph(AnimationNodeOneShot.new(), ["heavy", "flinch"]))
+		return func(): man.tree["parameters/n/request"] = AnimationNodeOneShot.ONE_SHOT_REQUEST_FIRE
+	var pair = _pair(dress, 3.0)
+	await _seconds(0.3)
+	same(_hits(pair), [1, 1])
+	await _swing(pair, 1, 0.4)
+	check(pair.all(func(one): return one.sword.is_active()))
+	same(_hits(pair), [1, 1])
+
+
+func test_a_swing_whose_player_is_inactive_for_a_while_strikes_once():
+	var dress = func(man):
+		man.add_clip("heavy", 2.0, [0.1, 1.9])
+		return man.player.play.bind("heavy")
+	var pair = _pair(dress, 3.0)
+	await _swing(pair, 1, 0.3)
+	for is_active in [false, true]:
+		for one in pair:
+			one.man.player.active = is_active
+		await _seconds(0.2)
+		same(pair.map(func(one): return one.sword.is_active()), [is_active, is_active])
+	same(_hits(pair), [1, 1])

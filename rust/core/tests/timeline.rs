@@ -1,5 +1,10 @@
+//! From a mixer's reports to the spans of a window, and to the progress of a cone swing.
+
+use std::sync::Arc;
+
 use hitcone_core::timeline::{
-    Cursor, Exposure, Looping, MarkerError, Reading, Window, WindowTracker, windows_from_markers,
+    Advance, Clip, Looping, MarkerError, Mixer, MixerReport, Passage, Reading, Window, WindowPhase,
+    WindowSpans, WindowTracker, windows_from_markers,
 };
 use proptest::prelude::*;
 
@@ -7,30 +12,37 @@ mod common;
 
 #[derive(Default)]
 struct Player {
-    cursor: Cursor,
+    mixer: Mixer,
     tracker: WindowTracker,
+    phase: WindowPhase,
+}
+
+fn clip(name: &str) -> Arc<Clip> {
+    Arc::new(Clip::new(name, 1.0, Looping::Once, []))
 }
 
 fn reading(position: f64, delta: f64) -> Reading {
-    Reading { clip: 1, position, delta, length: 1.0, looping: Looping::Once }
+    Reading::new(&clip("slash"), position, Advance::By(delta))
 }
 
 impl Player {
-    fn frame(&mut self, reading: Reading, windows: &[(f64, f64)]) -> &mut Self {
-        let mut stretches = Vec::new();
-        self.cursor.follow(reading, &mut stretches);
-        let pairs = stretches
-            .iter()
-            .flat_map(|stretch| windows.iter().map(move |&(start, end)| (stretch, Window { start, end })));
-        self.tracker.add_frame(pairs);
+    fn report(&mut self, report: MixerReport, windows: &[(f64, f64)]) -> &mut Self {
+        let frame = self.mixer.report(&report);
+        self.tracker
+            .add_frame(&frame, |_| windows.iter().map(|&(start, end)| Window { start, end }).collect());
         self
+    }
+
+    fn frame(&mut self, reading: Reading, windows: &[(f64, f64)]) -> &mut Self {
+        self.report(MixerReport::Posed(vec![reading]), windows)
     }
 
     /// Each span in hundredths of the step, and whether it opens.
     fn step(&mut self) -> Vec<(i32, i32, bool)> {
-        let mut exposure = Exposure::default();
-        self.tracker.collect(&mut exposure);
-        exposure
+        let mut window = WindowSpans::default();
+        self.tracker.collect(&mut window);
+        self.phase = window.phase;
+        window
             .spans
             .iter()
             .map(|span| ((span.start * 100.0).round() as i32, (span.end * 100.0).round() as i32, span.opens))
@@ -67,8 +79,16 @@ fn window_that_starts_where_another_ends_opens_anew() {
 fn clip_swapped_inside_its_window_does_not_open_it_again_but_a_restart_does() {
     let (mut player, window) = (Player::default(), &[(0.0, 0.6)]);
     player.frame(reading(0.3, 0.1), window).step();
-    assert_eq!(player.frame(Reading { clip: 2, ..reading(0.37, 0.1) }, window).step(), [(0, 100, false)]);
-    assert_eq!(player.frame(Reading { clip: 2, ..reading(0.0, 0.1) }, window).step(), [(100, 100, true)]);
+    assert_eq!(
+        player.frame(Reading { clip: clip("other"), ..reading(0.37, 0.1) }, window).step(),
+        [(0, 100, false)]
+    );
+    assert_eq!(player.frame(Reading { clip: clip("other"), ..reading(0.0, 0.1) }, window).step(), []);
+    assert_eq!(player.phase, WindowPhase::Cued);
+    assert_eq!(
+        player.frame(Reading { clip: clip("other"), ..reading(0.1, 0.1) }, window).step(),
+        [(0, 100, true)]
+    );
 }
 
 #[test]
@@ -78,6 +98,57 @@ fn frames_between_two_steps_share_the_step() {
         player.frame(reading(0.1, 0.1), window).frame(reading(0.2, 0.1), window).step(),
         [(75, 100, true)]
     );
+}
+
+#[test]
+fn a_covered_or_halted_clip_strikes_nothing_and_then_goes_on_with_its_swing() {
+    let (mut player, window) = (Player::default(), &[(0.1, 0.9)]);
+    player.frame(reading(0.2, 0.2), window).step();
+    assert_eq!(player.frame(Reading { is_covered: true, ..reading(0.3, 0.1) }, window).step(), []);
+    assert_eq!(player.phase, WindowPhase::Suspended);
+    assert_eq!(player.frame(reading(0.4, 0.1), window).step(), [(100, 100, false)]);
+    player.tracker.suspend();
+    assert_eq!(player.step(), []);
+    assert_eq!(player.frame(reading(0.5, 0.1), window).step(), [(100, 100, false)]);
+    assert_eq!(player.frame(Reading { is_covered: true, ..reading(0.95, 0.45) }, window).step(), []);
+    assert_eq!(player.phase, WindowPhase::Closed);
+}
+
+#[test]
+fn a_clip_shorter_than_a_frame_opens_its_window_at_every_play() {
+    let (mut player, window) = (Player::default(), &[(0.25, 0.5)]);
+    for _ in 0..2 {
+        assert_eq!(player.report(MixerReport::Finished(reading(1.0, 1.0)), window).step(), [(25, 50, true)]);
+    }
+}
+
+#[test]
+fn stopping_drops_the_frames_that_no_step_has_seen() {
+    let (mut player, window) = (Player::default(), &[(0.1, 0.9)]);
+    assert_eq!(player.frame(reading(0.2, 0.2), window).report(MixerReport::Stopped, window).step(), []);
+    assert_eq!(player.phase, WindowPhase::Closed);
+}
+
+#[test]
+fn a_clip_that_a_script_advances_is_followed_through_a_wrap() {
+    let (mut player, window) = (Player::default(), &[(0.0, 0.1)]);
+    let at =
+        |position| Reading { looping: Looping::Repeat, advance: Advance::Forward, ..reading(position, 0.0) };
+    player.frame(at(0.8), window).step();
+    assert_eq!(player.frame(at(0.2), window).step(), [(50, 75, true)]);
+}
+
+#[test]
+fn a_passage_waits_for_its_clip_and_ends_at_a_restart() {
+    let (mut mixer, mut passage) = (Mixer::default(), Passage::default());
+    let mut play = |reading| {
+        passage.add_frame("slash", &mixer.report(&MixerReport::Posed(vec![reading])));
+        (passage.progress, passage.has_left)
+    };
+    assert_eq!(play(Reading { clip: clip("idle"), ..reading(0.7, 0.1) }), (None, false));
+    assert_eq!(play(reading(0.25, 0.25)), (Some(0.25), false));
+    assert_eq!(play(reading(0.5, 0.25)), (Some(0.5), false));
+    assert_eq!(play(reading(0.25, 0.25)), (Some(0.5), true));
 }
 
 #[test]

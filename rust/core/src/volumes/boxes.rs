@@ -2,8 +2,9 @@
 
 use glam::Affine3A;
 
+use super::ledger::Hold;
 use crate::geometry::{Aabb, Envelope, Motion, PoseError, Shape};
-use crate::timeline::Exposure;
+use crate::timeline::{WindowPhase, WindowSpans};
 
 slotmap::new_key_type! {
     pub struct HitboxId;
@@ -179,13 +180,13 @@ pub(super) struct Hitbox<T> {
     pub volume: Volume<T>,
     pub rules: HitRules,
     /// When in this step the window was open.
-    pub exposure: Exposure,
+    pub window: WindowSpans,
     /// The fraction of this step at which a wall stopped it.
     pub stops_at: Option<f32>,
     /// A wall stopped it at an earlier step of this swing.
     pub stopped: bool,
-    /// Whether it holds a swing open: its own, or its combatant's.
-    pub holds_swing: bool,
+    /// How the ledger last counted it.
+    pub hold: Hold,
     pub own_swing: u64,
     /// A swing, and how many victims this box has had in it.
     pub victims: (u64, usize),
@@ -195,14 +196,26 @@ pub(super) struct Hitbox<T> {
 
 impl<T> Hitbox<T> {
     pub fn is_active(&self) -> bool {
-        self.volume.is_on() && !self.stopped && (!self.rules.windowed || self.exposure.is_open)
+        self.present_hold() == Hold::Active
+    }
+
+    pub fn present_hold(&self) -> Hold {
+        if !self.volume.is_on() || self.stopped {
+            return Hold::None;
+        }
+        match self.window.phase {
+            _ if !self.rules.windowed => Hold::Active,
+            WindowPhase::Open | WindowPhase::Cued => Hold::Active,
+            WindowPhase::Suspended => Hold::Suspended,
+            WindowPhase::Closed => Hold::None,
+        }
     }
 
     /// The stretches of this step in which it can strike.
     pub fn spans(&self) -> impl Iterator<Item = [f32; 2]> {
         let whole = (!self.rules.windowed).then_some([0.0, 1.0]);
         let windows =
-            self.exposure.spans.iter().filter(|_| self.rules.windowed).map(|span| [span.start, span.end]);
+            self.window.spans.iter().filter(|_| self.rules.windowed).map(|span| [span.start, span.end]);
         let limit = if self.stopped { -1.0 } else { self.stops_at.unwrap_or(1.0) };
         let cut = whole.into_iter().chain(windows).filter(move |span| span[0] <= limit);
         cut.map(move |[start, end]| [start, end.min(limit)])

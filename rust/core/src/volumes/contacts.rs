@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::ledger::Hold;
 use super::{HitboxId, HurtboxId, Receipt, Verdict, Volumes};
 use crate::geometry::{Motion, OverlapFilter, Touch};
 
@@ -81,7 +82,7 @@ impl<T: Clone> Volumes<T> {
             hitbox.clock += delta;
             let (keeper, live) = (hitbox.keeper(id), hitbox.rules.windowed && hitbox.volume.is_on());
             hitbox
-                .exposure
+                .window
                 .spans
                 .iter()
                 .filter(move |span| live && span.opens)
@@ -94,17 +95,16 @@ impl<T: Clone> Volumes<T> {
         for (swing, victim) in self.contacts.touched.drain(..) {
             self.ledger.touch(swing, victim, step);
         }
-        // New holders first, so that a swing passed from one box to another is not ended between.
-        for active in [true, false] {
-            for (id, hitbox) in &mut self.hitboxes {
-                if active {
-                    hitbox.stopped |= hitbox.stops_at.take().is_some();
-                    self.ledger.catch_up(id, hitbox);
-                }
-                if hitbox.is_active() == active {
-                    self.ledger.hold(hitbox, active);
-                }
+        // Boxes that hold a swing come first, so that one passed from box to box is not ended between them.
+        for (id, hitbox) in &mut self.hitboxes {
+            hitbox.stopped |= hitbox.stops_at.take().is_some();
+            self.ledger.catch_up(id, hitbox);
+            if hitbox.present_hold() != Hold::None {
+                self.ledger.hold(hitbox, hitbox.present_hold());
             }
+        }
+        for hitbox in self.hitboxes.values_mut() {
+            self.ledger.hold(hitbox, hitbox.present_hold());
         }
         self.ledger.close_step(|id| self.hitboxes.get(id).map(|hitbox| hitbox.own_swing));
     }

@@ -15,11 +15,31 @@ pub(super) enum Keeper {
     Hitbox(HitboxId),
 }
 
+/// How a hitbox keeps its swing from ending.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Hold {
+    None,
+    /// It cannot strike for now, because its clip is covered or halted inside the window.
+    Suspended,
+    Active,
+}
+
 struct Party {
     boxes: usize,
-    /// Its active hitboxes that share its swing.
-    holders: usize,
+    /// How many of the hitboxes that share its swing hold it in each way.
+    active: isize,
+    suspended: isize,
     swing: u64,
+}
+
+impl Party {
+    fn count(&mut self, hold: Hold, change: isize) {
+        match hold {
+            Hold::Active => self.active += change,
+            Hold::Suspended => self.suspended += change,
+            Hold::None => {}
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -70,7 +90,8 @@ impl Ledger {
 
     pub fn join(&mut self, combatant: u64) {
         let swing = self.fresh_swing();
-        self.parties.entry(combatant).or_insert(Party { boxes: 0, holders: 0, swing }).boxes += 1;
+        self.parties.entry(combatant).or_insert(Party { boxes: 0, active: 0, suspended: 0, swing }).boxes +=
+            1;
     }
 
     pub fn leave(&mut self, combatant: u64) {
@@ -89,20 +110,25 @@ impl Ledger {
         }
     }
 
-    /// Counts the hitbox as active or not. A swing that nothing holds any more is over.
+    /// Counts the hitbox anew. A swing that nothing holds any more is over.
     #[inline]
-    pub fn hold<T>(&mut self, hitbox: &mut Hitbox<T>, active: bool) {
-        if std::mem::replace(&mut hitbox.holds_swing, active) == active {
+    pub fn hold<T>(&mut self, hitbox: &mut Hitbox<T>, hold: Hold) {
+        let before = std::mem::replace(&mut hitbox.hold, hold);
+        if before == hold {
             return;
         }
-        let mut over = !active;
-        if let Some(party) =
-            self.parties.get_mut(&hitbox.volume.setup.combatant).filter(|_| !hitbox.rules.has_own_ledger())
+        let mut is_over = hold == Hold::None;
+        if !hitbox.rules.has_own_ledger()
+            && let Some(party) = self.parties.get_mut(&hitbox.volume.setup.combatant)
         {
-            party.holders = if active { party.holders + 1 } else { party.holders - 1 };
-            over = party.holders == 0;
+            // A suspended swing may never go on, so a box that the game switches on must not join it.
+            let replaces_a_suspended_swing =
+                before == Hold::None && !hitbox.rules.windowed && party.active == 0 && party.suspended > 0;
+            party.count(before, -1);
+            party.count(hold, 1);
+            is_over = replaces_a_suspended_swing || party.active + party.suspended == 0;
         }
-        if over {
+        if is_over {
             self.renew(hitbox);
         }
     }

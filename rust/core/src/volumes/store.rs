@@ -7,11 +7,11 @@ use super::boxes::{Hitbox, Hurtbox, Volume};
 use super::broad::BroadPhase;
 use super::contacts::Contacts;
 use super::history::History;
-use super::ledger::Ledger;
+use super::ledger::{Hold, Ledger};
 use super::{HitRules, HitboxId, HurtRules, HurtboxId, RigId, Setup, VolumeId};
 use crate::geometry::{Motion, OverlapFilter, PoseError, Sweeper};
 
-use crate::timeline::Exposure;
+use crate::timeline::WindowSpans;
 
 /// The boxes of one world. Each carries a label of the caller's, which its events hand back, also
 /// after the box is removed. An id that has been removed is ignored.
@@ -61,10 +61,10 @@ impl<T> Volumes<T> {
         let id = self.hitboxes.insert(Hitbox {
             volume,
             rules,
-            exposure: Exposure::default(),
+            window: WindowSpans::default(),
             stops_at: None,
             stopped: false,
-            holds_swing: false,
+            hold: Hold::None,
             own_swing: self.ledger.fresh_swing(),
             victims: (0, 0),
             clock: 0.0,
@@ -137,13 +137,13 @@ impl<T> Volumes<T> {
         if setup.combatant != hitbox.volume.setup.combatant
             || rules.has_own_ledger() != hitbox.rules.has_own_ledger()
         {
-            self.ledger.hold(hitbox, false);
+            self.ledger.hold(hitbox, Hold::None);
         }
         self.ledger.transfer(hitbox.volume.setup.combatant, setup.combatant);
         hitbox.stopped &= setup.enabled;
         hitbox.volume.configure(setup, self.step);
         hitbox.rules = rules;
-        self.ledger.hold(hitbox, hitbox.is_active());
+        self.ledger.hold(hitbox, hitbox.present_hold());
     }
 
     pub fn configure_hurtbox(&mut self, id: HurtboxId, setup: Setup, rules: HurtRules) {
@@ -162,7 +162,7 @@ impl<T> Volumes<T> {
     pub fn remove(&mut self, id: VolumeId) {
         let volume = match id {
             VolumeId::Hit(id) => self.hitboxes.remove(id).map(|mut hitbox| {
-                self.ledger.hold(&mut hitbox, false);
+                self.ledger.hold(&mut hitbox, Hold::None);
                 hitbox.volume
             }),
             VolumeId::Hurt(id) => self.hurtboxes.remove(id).map(|hurtbox| {
@@ -236,7 +236,7 @@ impl<T> Volumes<T> {
     fn release(&mut self, id: HitboxId) {
         if let Some(hitbox) = self.hitboxes.get_mut(id) {
             hitbox.stopped = false;
-            self.ledger.hold(hitbox, hitbox.is_active());
+            self.ledger.hold(hitbox, hitbox.present_hold());
         }
     }
 
@@ -281,13 +281,13 @@ impl<T> Volumes<T> {
     }
 
     /// Says when in this step the hitbox's window was open.
-    pub fn set_exposure(&mut self, id: HitboxId, exposure: &Exposure) {
+    pub fn set_window(&mut self, id: HitboxId, window: &WindowSpans) {
         let Some(hitbox) = self.hitboxes.get_mut(id) else { return };
-        hitbox.exposure.is_open = exposure.is_open;
-        hitbox.exposure.spans.clone_from(&exposure.spans);
-        if hitbox.stopped && exposure.spans.iter().any(|span| span.opens) {
+        hitbox.window.phase = window.phase;
+        hitbox.window.spans.clone_from(&window.spans);
+        if hitbox.stopped && window.spans.iter().any(|span| span.opens) {
             hitbox.stopped = false;
-            hitbox.exposure.spans.retain(|span| span.opens);
+            hitbox.window.spans.retain(|span| span.opens);
         }
     }
 

@@ -1,22 +1,11 @@
-//! A clip of a mixer, with the windows that its markers give.
+//! Reads a clip of a mixer into the core's form.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
+use godot::classes::AnimationMixer;
 use godot::classes::animation::LoopMode;
-use godot::classes::{Animation, AnimationMixer};
 use godot::prelude::*;
-use hitcone_core::timeline::{Looping, MarkerError, Reading, Stretch, Window, windows_from_markers};
-
-pub struct Clip {
-    pub name: StringName,
-    pub length: f64,
-    pub looping: Looping,
-    /// By window name.
-    pub windows: Vec<(StringName, Result<Window, MarkerError>)>,
-}
-
-/// What a mixer played in one frame.
-pub type Frame = Vec<(Rc<Clip>, Stretch)>;
+use hitcone_core::timeline::{Clip, Looping};
 
 pub fn looping(mode: LoopMode) -> Looping {
     match mode {
@@ -26,40 +15,28 @@ pub fn looping(mode: LoopMode) -> Looping {
     }
 }
 
-impl Clip {
-    pub fn read(mixer: &AnimationMixer, name: &StringName) -> Option<Rc<Self>> {
-        let animation: Gd<Animation> = mixer.has_animation(name).then(|| mixer.get_animation(name))??;
-        let names = animation.get_marker_names();
-        let markers: Vec<_> = names
-            .as_slice()
-            .iter()
-            .map(|marker| (marker.to_string(), animation.get_marker_time(&StringName::from(marker))))
-            .collect();
-        let windows = windows_from_markers(markers.iter().map(|(marker, time)| (marker.as_str(), *time)));
-        Some(Rc::new(Self {
-            name: name.clone(),
-            length: animation.get_length().into(),
-            looping: looping(animation.get_loop_mode()),
-            windows: windows.into_iter().map(|(name, window)| (name.into(), window)).collect(),
-        }))
+pub fn read_clip(mixer: &AnimationMixer, name: &StringName) -> Option<Arc<Clip>> {
+    if !mixer.has_animation(name) {
+        return None;
     }
-
-    /// `held` if it is that clip. A clip is read each time it is taken up, so edits to it are seen.
-    pub fn keep_or_read(
-        held: Option<Rc<Self>>,
-        mixer: &AnimationMixer,
-        name: &StringName,
-    ) -> Option<Rc<Self>> {
-        held.filter(|clip| clip.name == *name).or_else(|| Self::read(mixer, name))
+    let animation = mixer.get_animation(name)?;
+    let mut markers = Vec::new();
+    for marker in animation.get_marker_names().as_slice() {
+        markers.push((marker.to_string(), animation.get_marker_time(&StringName::from(marker))));
     }
+    let markers = markers.iter().map(|(marker, time)| (marker.as_str(), *time));
+    let (length, looping) = (animation.get_length().into(), looping(animation.get_loop_mode()));
+    Some(Arc::new(Clip::new(&name.to_string(), length, looping, markers)))
+}
 
-    pub fn reading(&self, position: f64, delta: f64) -> Reading {
-        Reading {
-            clip: self.name.hash_u32().into(),
-            position,
-            delta,
-            length: self.length,
-            looping: self.looping,
-        }
+/// `in_use`, if that is the named clip. A clip is read each time it is taken up, so edits to it are seen.
+pub fn keep_or_read_clip(
+    in_use: Option<&Arc<Clip>>,
+    mixer: &AnimationMixer,
+    name: &StringName,
+) -> Option<Arc<Clip>> {
+    match in_use {
+        Some(clip) if *name == clip.name.as_str() => Some(clip.clone()),
+        _ => read_clip(mixer, name),
     }
 }

@@ -1,12 +1,12 @@
 //! Which clips a mixer plays, and how far each moved in a frame. Mixers are only ever read.
 
 mod clip;
+mod graph;
 mod mixers;
 mod player;
 mod playheads;
 mod progress;
 mod tree;
-mod tree_plan;
 mod watch;
 mod window;
 

@@ -1,24 +1,24 @@
 //! Reads an `AnimationPlayer`, which does not say how far it moved: that is predicted from its speed.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use godot::classes::AnimationPlayer;
 use godot::classes::animation_mixer::AnimationCallbackModeProcess as Callback;
 use godot::prelude::*;
-use hitcone_core::timeline::{Cursor, Looping, Reading};
+use hitcone_core::timeline::{Advance, Clip, Looping, MixerReport, Reading};
 
-use super::clip::{Clip, Frame};
-use super::watch::News;
+use super::clip::keep_or_read_clip;
 
 #[derive(Default)]
 pub struct PlayerReader {
-    cursor: Cursor,
-    clip: Option<Rc<Clip>>,
+    /// The clip of the last frame, and the seconds of it at which the player stood.
+    clip: Option<Arc<Clip>>,
+    position: f64,
     speed: f64,
     /// Reading the position of a stopped player is an engine error.
-    stopped: bool,
-    /// The frame in which a clip ends has been told already, and still shows that clip's pose.
-    tail_was_told: bool,
+    is_stopped: bool,
+    /// True between a clip's end and the posing of its last frame, which has then been reported already.
+    has_just_finished: bool,
 }
 
 /// The seconds by which the engine advances the player in this frame; none if a script does.
@@ -36,69 +36,44 @@ pub fn assigned_clip(player: &AnimationPlayer) -> StringName {
 }
 
 impl PlayerReader {
-    pub fn read(&mut self, player: &Gd<AnimationPlayer>) -> Option<Frame> {
-        if std::mem::take(&mut self.tail_was_told) || (self.stopped && !player.is_playing()) {
+    pub fn on_posed(&mut self, player: &Gd<AnimationPlayer>) -> Option<MixerReport> {
+        if std::mem::take(&mut self.has_just_finished) || (self.is_stopped && !player.is_playing()) {
             return None;
         }
-        self.stopped = false;
-        let name = assigned_clip(player);
-        let clip = Clip::keep_or_read(self.clip.take(), player, &name)?;
-        let position = player.get_current_animation_position();
+        self.is_stopped = false;
+        self.clip = keep_or_read_clip(self.clip.as_ref(), player, &assigned_clip(player));
+        let clip = self.clip.as_ref()?;
+        self.position = player.get_current_animation_position();
         self.speed = player.get_playing_speed().into();
-        let delta = frame_seconds(player)
-            .map_or_else(|| self.distance_to(&clip, position), |seconds| seconds * self.speed);
-        Some(self.follow(clip.reading(position, delta), clip))
+        let advance = match frame_seconds(player) {
+            Some(seconds) => Advance::By(seconds * self.speed),
+            None if self.speed < 0.0 => Advance::Backward,
+            None => Advance::Forward,
+        };
+        Some(MixerReport::Posed(vec![Reading::new(clip, self.position, advance)]))
     }
 
-    /// How far play must have gone, in its own direction, to come to `position`.
-    fn distance_to(&self, clip: &Clip, position: f64) -> f64 {
-        let sign = self.speed.signum();
-        let ahead = (position - self.last_position(clip)) * sign;
-        match clip.looping {
-            Looping::Repeat => ahead.rem_euclid(clip.length) * sign,
-            Looping::PingPong => ahead * sign,
-            Looping::Once => ahead.max(0.0) * sign,
-        }
-    }
-
-    fn last_position(&self, clip: &Clip) -> f64 {
-        let edge = if self.speed < 0.0 { clip.length } else { 0.0 };
-        self.cursor
-            .last()
-            .filter(|last| last.clip == clip.reading(0.0, 0.0).clip)
-            .map_or(edge, |last| last.position)
-    }
-
-    fn follow(&mut self, reading: Reading, clip: Rc<Clip>) -> Frame {
-        let mut stretches = Vec::new();
-        self.cursor.follow(reading, &mut stretches);
-        let clip = self.clip.insert(clip);
-        stretches.into_iter().map(|stretch| (clip.clone(), stretch)).collect()
-    }
-
-    /// The last stretch of a clip that has ended. An earlier handler may have started another.
-    pub fn read_tail(&mut self, player: &Gd<AnimationPlayer>, name: &StringName) -> Option<Frame> {
-        let clip = Clip::keep_or_read(self.clip.clone(), player, name)?;
-        let untouched = !player.is_playing() && !self.stopped;
-        let edge = if self.speed < 0.0 { 0.0 } else { clip.length };
-        let end = if untouched { player.get_current_animation_position() } else { edge };
-        let delta = end - self.last_position(&clip);
-        if !untouched
-            && frame_seconds(player).is_some_and(|seconds| delta.abs() > (seconds * self.speed).abs() * 1.001)
-        {
+    /// An earlier handler of the same signal may have stopped the player or started another clip.
+    pub fn on_finished(&mut self, player: &Gd<AnimationPlayer>, name: &StringName) -> Option<MixerReport> {
+        let clip = keep_or_read_clip(self.clip.as_ref(), player, name)?;
+        let [first_edge, last_edge] = if self.speed < 0.0 { [clip.length, 0.0] } else { [0.0, clip.length] };
+        let was_playing = self.clip.as_ref().is_some_and(|last| last.name == clip.name);
+        let start = if was_playing { self.position } else { first_edge };
+        let is_untouched = !player.is_playing() && !self.is_stopped;
+        let end = if is_untouched { player.get_current_animation_position() } else { last_edge };
+        // An end that one frame cannot have reached means that the clip was cut off, not played out.
+        let is_out_of_reach = |seconds: f64| (end - start).abs() > (seconds * self.speed).abs() * 1.001;
+        if !is_untouched && frame_seconds(player).is_some_and(is_out_of_reach) {
             return None;
         }
-        let frame = self.follow(Reading { looping: Looping::Once, ..clip.reading(end, delta) }, clip);
-        *self = Self { stopped: true, tail_was_told: true, speed: self.speed.abs(), ..Self::default() };
-        Some(frame)
+        *self =
+            Self { is_stopped: true, has_just_finished: true, speed: self.speed.abs(), ..Self::default() };
+        let reading = Reading::new(&clip, end, Advance::By(end - start));
+        Some(MixerReport::Finished(Reading { looping: Looping::Once, ..reading }))
     }
 
-    pub fn on_changed(&mut self, to_nothing: bool) -> Option<News<'static>> {
-        self.stopped = to_nothing;
-        let cut_short = to_nothing && self.clip.take().is_some();
-        cut_short.then(|| {
-            self.cursor = Cursor::default();
-            News::Stopped
-        })
+    pub fn on_clip_changed(&mut self, name: &Variant) -> Option<MixerReport> {
+        self.is_stopped = name.stringify().is_empty();
+        if self.is_stopped && self.clip.take().is_some() { Some(MixerReport::Stopped) } else { None }
     }
 }

@@ -4,7 +4,7 @@ use godot::classes::AnimationPlayer;
 use godot::prelude::*;
 
 use super::WindowSource;
-use super::clip::Clip;
+use super::clip::read_clip;
 use super::player::assigned_clip;
 use crate::scene::Handle;
 use crate::scene::combatant::below;
@@ -42,7 +42,10 @@ impl HitconePlayhead {
             || root == *combatant
             || root.is_ancestor_of(combatant)
             || combatant.is_ancestor_of(&root);
-        let windows = source.windows_of(&*Clip::read(player, &clip).filter(|_| animates)?);
+        if !animates {
+            return None;
+        }
+        let windows = source.windows_of(&*read_clip(player, &clip)?);
         Some(windows.iter().any(|window| (window.start..=window.end).contains(&position)))
     }
 }

@@ -5,28 +5,22 @@ use std::rc::Rc;
 
 use godot::classes::AnimationMixer;
 use godot::prelude::*;
-use hitcone_core::timeline::{Passage, Stretch};
+use hitcone_core::timeline::{Frame, Passage};
 
-use super::watch::{Listener, News, Watch};
+use super::watch::{Listener, Watch};
 
 /// Seconds to wait for the clip. A state machine may take a while to travel to it.
 const PATIENCE: f64 = 2.0;
 
 struct Follower {
-    clip: StringName,
+    clip: String,
     passage: Cell<Passage>,
 }
 
 impl Listener for Follower {
-    fn hear(&self, news: &News) {
+    fn hear(&self, frame: &Frame) {
         let mut passage = self.passage.get();
-        let ours: Vec<&Stretch> = match news {
-            News::Played(frame) => {
-                frame.iter().filter(|(clip, _)| clip.name == self.clip).map(|(_, stretch)| stretch).collect()
-            }
-            News::Finished | News::Stopped => Vec::new(),
-        };
-        passage.add_frame(ours);
+        passage.add_frame(&self.clip, frame);
         self.passage.set(passage);
     }
 }
@@ -39,15 +33,18 @@ pub struct ClipProgress {
 
 impl ClipProgress {
     pub fn new(mixer: &Gd<AnimationMixer>, clip: StringName) -> Self {
-        let follower = Rc::new(Follower { clip, passage: Cell::default() });
+        let follower = Rc::new(Follower { clip: clip.to_string(), passage: Cell::default() });
         let watch = Watch::follow(mixer, Rc::downgrade(&follower) as _);
         Self { follower, watch, waited: Cell::new(0.0) }
     }
 
     /// After `delta` more seconds: the fraction played, once the clip has begun, and whether it has been left.
     pub fn poll(&self, delta: f64) -> (Option<f64>, bool) {
-        let Passage { progress, left } = self.follower.passage.get();
+        let Passage { progress, has_left } = self.follower.passage.get();
         self.waited.set(self.waited.get() + delta);
-        (progress, left || !self.watch.is_running() || (progress.is_none() && self.waited.get() > PATIENCE))
+        (
+            progress,
+            has_left || !self.watch.is_running() || (progress.is_none() && self.waited.get() > PATIENCE),
+        )
     }
 }

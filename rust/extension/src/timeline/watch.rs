@@ -5,28 +5,21 @@ use std::rc::{Rc, Weak};
 
 use godot::classes::{AnimationMixer, AnimationPlayer, AnimationTree};
 use godot::prelude::*;
+use hitcone_core::timeline::{Frame, Mixer, MixerReport};
 use rustc_hash::FxHashMap;
 
-use super::clip::Frame;
 use super::player::PlayerReader;
 use super::tree::TreeReader;
 use crate::scene::{Handle, Links, OffMain};
 
-pub enum News<'a> {
-    Played(&'a Frame),
-    /// The clip ran to its end.
-    Finished,
-    /// The clip was stopped before its end.
-    Stopped,
-}
-
 pub trait Listener {
-    fn hear(&self, news: &News);
+    fn hear(&self, frame: &Frame);
 }
 
 pub struct Watch {
     mixer: Handle<AnimationMixer>,
     listeners: RefCell<Vec<Weak<dyn Listener>>>,
+    plays: RefCell<Mixer>,
     player: RefCell<PlayerReader>,
     tree: RefCell<TreeReader>,
     _links: Links,
@@ -61,13 +54,14 @@ impl Watch {
                     });
                 }
                 links.add(mixer, "current_animation_changed", OffMain::Defer, this, |watch, arguments| {
-                    let news = watch.player.borrow_mut().on_changed(arguments[0].stringify().is_empty());
-                    news.iter().for_each(|news| watch.tell(news));
+                    let report = watch.player.borrow_mut().on_clip_changed(arguments[0]);
+                    watch.pass_on(report);
                 });
             }
             Self {
                 mixer: Handle::new(mixer),
                 listeners: RefCell::default(),
+                plays: RefCell::default(),
                 player: RefCell::default(),
                 tree: RefCell::default(),
                 _links: links,
@@ -84,36 +78,35 @@ impl Watch {
         self.mixer.peek().is_some_and(|mixer| mixer.is_active() && mixer.is_inside_tree())
     }
 
-    fn tell(&self, news: &News) {
+    fn pass_on(&self, report: Option<MixerReport>) {
+        let Some(report) = report else { return };
+        let frame = self.plays.borrow_mut().report(&report);
         for listener in self.listeners.borrow().iter().filter_map(Weak::upgrade) {
-            listener.hear(news);
+            listener.hear(&frame);
         }
     }
 
+    fn mixer_as<T: Inherits<AnimationMixer>>(&self) -> Option<Gd<T>> {
+        self.mixer.get()?.try_cast().ok()
+    }
+
     fn on_applied(&self) {
-        let frame = self.mixer.get().and_then(|mixer| match mixer.try_cast::<AnimationTree>() {
-            Ok(tree) => {
-                // Taken out, because a tree's script may have a `_get`.
-                let mut reader = self.tree.take();
-                let frame = reader.read(&tree);
-                self.tree.replace(reader);
-                Some(frame)
-            }
-            Err(mixer) => self.player.borrow_mut().read(&mixer.try_cast().ok()?),
-        });
-        if let Some(frame) = frame {
-            self.tell(&News::Played(&frame));
+        if let Some(tree) = self.mixer_as::<AnimationTree>() {
+            // The reader is taken out, because a tree's script may have a `_get` that calls back in.
+            let mut reader = self.tree.take();
+            let report = reader.on_posed(&tree);
+            self.tree.replace(reader);
+            self.pass_on(Some(report));
+        } else if let Some(player) = self.mixer_as::<AnimationPlayer>() {
+            let report = self.player.borrow_mut().on_posed(&player);
+            self.pass_on(report);
         }
     }
 
     fn on_finished(&self, clip: &Variant) {
-        let player = self.mixer.get().and_then(|mixer| mixer.try_cast().ok());
-        if let Some(tail) = player.and_then(|player| {
-            self.player.borrow_mut().read_tail(&player, &StringName::from(&clip.stringify()))
-        }) {
-            self.tell(&News::Played(&tail));
-            self.tell(&News::Finished);
-        }
+        let Some(player) = self.mixer_as::<AnimationPlayer>() else { return };
+        let report = self.player.borrow_mut().on_finished(&player, &StringName::from(&clip.stringify()));
+        self.pass_on(report);
     }
 }
 

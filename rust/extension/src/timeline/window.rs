@@ -2,20 +2,22 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use godot::classes::AnimationMixer;
 use godot::prelude::*;
-use hitcone_core::timeline::{Exposure, MARKER_PREFIX, Window, WindowTracker};
+use hitcone_core::timeline::{Clip, Frame, MARKER_PREFIX, Window, WindowSpans, WindowTracker};
 
 use super::Mixers;
-use super::clip::Clip;
-use super::watch::{Listener, News, Watch};
+use super::clip::read_clip;
+use super::watch::{Listener, Watch};
 use crate::scene::Handle;
 
 /// Where a hitbox's window comes from.
 #[derive(Clone)]
 pub struct WindowSource {
-    pub name: StringName,
+    /// The name in the markers `hitbox:NAME`.
+    pub name: String,
     /// Shared with the script, which may change it in place.
     pub table: AnyDictionary,
     pub mixer: Handle<AnimationMixer>,
@@ -36,22 +38,21 @@ impl WindowSource {
     }
 
     pub(super) fn windows_of(&self, clip: &Clip) -> Vec<Window> {
-        let marked = clip
-            .windows
-            .iter()
-            .filter(|(name, _)| *name == self.name)
-            .filter_map(|(_, window)| window.clone().ok());
-        marked
-            .chain(self.table.get(&clip.name).and_then(|listed| read_listed(&listed)).unwrap_or_default())
-            .collect()
+        let mut windows: Vec<_> = clip.windows_named(&self.name).collect();
+        if !self.table.is_empty()
+            && let Some(listed) = self.table.get(clip.name.as_str())
+        {
+            windows.extend(read_listed(&listed).unwrap_or_default());
+        }
+        windows
     }
 
-    fn clips<'a>(&self, mixer: &'a AnimationMixer) -> impl Iterator<Item = Rc<Clip>> + use<'a> {
+    fn clips<'a>(&self, mixer: &'a AnimationMixer) -> impl Iterator<Item = Arc<Clip>> + use<'a> {
         mixer
             .get_animation_list()
             .to_vec()
             .into_iter()
-            .filter_map(|name| Clip::read(mixer, &StringName::from(&name)))
+            .filter_map(|name| read_clip(mixer, &StringName::from(&name)))
     }
 
     pub fn mixers(&self) -> Mixers {
@@ -115,19 +116,8 @@ struct Follower {
 }
 
 impl Listener for Follower {
-    fn hear(&self, news: &News) {
-        let mut tracker = self.tracker.borrow_mut();
-        match news {
-            News::Played(frame)
-                if !frame.is_empty()
-                    && frame.iter().all(|(_, stretch)| stretch.is_cue())
-                    && tracker.wait_on_cue() => {}
-            News::Played(frame) => tracker.add_frame(frame.iter().flat_map(|(clip, stretch)| {
-                self.source.windows_of(clip).into_iter().map(move |window| (stretch, window))
-            })),
-            News::Finished => tracker.close(),
-            News::Stopped => tracker.abandon(),
-        }
+    fn hear(&self, frame: &Frame) {
+        self.tracker.borrow_mut().add_frame(frame, |clip| self.source.windows_of(clip));
     }
 }
 
@@ -160,7 +150,7 @@ impl WindowFeed {
     }
 
     /// Fills in the frames since the last step. The first call gives any fault in the set-up.
-    pub fn collect(&mut self, exposure: &mut Exposure) -> Option<String> {
+    pub fn collect(&mut self, window: &mut WindowSpans) -> Option<String> {
         const STEPS_BETWEEN_SEARCHES: u8 = 15;
         self.wait = self.wait.saturating_sub(1);
         // A scene that is built in code may gain its mixer after its hitbox.
@@ -170,9 +160,13 @@ impl WindowFeed {
         let mixer = self.follow_current_mixer();
         let mut tracker = self.follower.tracker.borrow_mut();
         if !self.watch.as_ref().is_some_and(|watch| watch.is_running()) {
-            tracker.close();
+            tracker.suspend();
         }
-        tracker.collect(exposure);
-        (!std::mem::replace(&mut self.checked, true)).then(|| self.follower.source.problem(mixer.as_ref()))?
+        tracker.collect(window);
+        if self.checked {
+            return None;
+        }
+        self.checked = true;
+        self.follower.source.problem(mixer.as_ref())
     }
 }

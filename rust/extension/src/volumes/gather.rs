@@ -8,7 +8,7 @@ use std::rc::Rc;
 use godot::classes::Skeleton3D;
 use hitcone_core::geometry::PoseError;
 use hitcone_core::glam::Affine3A;
-use hitcone_core::timeline::Exposure;
+use hitcone_core::timeline::WindowSpans;
 use hitcone_core::volumes::{HurtboxId, Probe, RigId, VolumeId, Volumes};
 use slotmap::SecondaryMap;
 
@@ -139,12 +139,11 @@ fn bad_pose(entry: &Entry) -> (Rc<Label>, String) {
 
 impl Registry {
     pub fn read_hitboxes(&mut self, reading: &Reading, faults: &mut Faults) {
-        let mut exposure = Exposure::default();
+        let mut window = WindowSpans::default();
         for (id, hitbox) in &mut self.hitboxes {
             if let Some(feed) = &mut hitbox.feed {
-                faults
-                    .extend(feed.collect(&mut exposure).map(|problem| (hitbox.entry.label.clone(), problem)));
-                self.core.set_exposure(id, &exposure);
+                faults.extend(feed.collect(&mut window).map(|problem| (hitbox.entry.label.clone(), problem)));
+                self.core.set_window(id, &window);
             }
             if let Some(pose) = hitbox.entry.mount(reading.disabled_too).and_then(Mount::pose)
                 && self.core.set_pose(VolumeId::Hit(id), &pose).is_err()

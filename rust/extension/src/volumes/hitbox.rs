@@ -182,7 +182,7 @@ volume_class! {
 impl CombatHitbox3D {
     fn window_source(&self, combatant: Handle) -> WindowSource {
         WindowSource {
-            name: self.hit_window.clone(),
+            name: self.hit_window.to_string(),
             table: self.clip_windows.clone(),
             mixer: self.animation_mixer.clone(),
             combatant,

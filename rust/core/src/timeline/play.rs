@@ -1,0 +1,200 @@
+//! Works out how a clip came from where it was to where it is.
+//!
+//! A mixer reports only a position, and at best how far it meant to move. That can be plain play, a
+//! wrap, a restart or a seek. Each way is tried in turn, and the first that ends at the reported
+//! position is taken. If none does, it was a seek, and nothing between the two positions was played.
+
+use std::sync::Arc;
+
+use super::{Clip, Looping};
+
+/// Seconds by which two positions may differ and still be the same.
+pub(super) const POSITION_TOLERANCE: f64 = 1e-4;
+/// The most laps of a loop that one frame is followed through.
+const MAX_LAPS: usize = 8;
+
+/// How far a mixer meant to move a clip in a frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Advance {
+    /// Seconds of the clip, which are negative in backward play.
+    By(f64),
+    /// A script moved it, so only the direction is known.
+    Forward,
+    Backward,
+}
+
+impl Advance {
+    pub fn is_backward(self) -> bool {
+        matches!(self, Self::By(..0.0) | Self::Backward)
+    }
+}
+
+/// A clip as its mixer reports it after a frame.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reading {
+    /// Which of the mixer's clips this is: 0 for a player, and the leaf's number in a tree.
+    pub slot: usize,
+    pub clip: Arc<Clip>,
+    /// Seconds of the clip.
+    pub position: f64,
+    pub advance: Advance,
+    /// A tree's node may loop otherwise than its clip does.
+    pub looping: Looping,
+    /// True if another clip hides this one for now, as a flinch hides an attack.
+    pub is_covered: bool,
+}
+
+impl Reading {
+    /// What a mixer that plays one clip reports.
+    pub fn new(clip: &Arc<Clip>, position: f64, advance: Advance) -> Self {
+        Self { slot: 0, clip: clip.clone(), position, advance, looping: clip.looping, is_covered: false }
+    }
+
+    /// The end of the clip from which play in this direction starts.
+    fn starting_edge(&self) -> f64 {
+        if self.advance.is_backward() { self.clip.length } else { 0.0 }
+    }
+}
+
+/// A part of a clip that was played without a break.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stretch {
+    pub clip: Arc<Clip>,
+    /// Seconds of the clip.
+    pub from: f64,
+    pub to: f64,
+    /// The part of the frame that it took, from 0 to 1.
+    pub frame: [f64; 2],
+    /// True if play came to `from` by a start, a seek or a wrap, and not by passing through it.
+    pub is_jump: bool,
+    pub is_backward: bool,
+    pub is_covered: bool,
+}
+
+impl Stretch {
+    pub(super) fn leaves_the_start(&self) -> bool {
+        self.from == if self.is_backward { self.clip.length } else { 0.0 }
+    }
+
+    /// Whether the clip has only been put at its start, and has not played yet.
+    pub(super) fn is_cue(&self) -> bool {
+        self.is_jump && self.from == self.to && self.leaves_the_start()
+    }
+}
+
+/// One run of a clip, and how far it has come.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Play {
+    pub slot: usize,
+    pub clip: Arc<Clip>,
+    pub position: f64,
+}
+
+impl Play {
+    /// Adds the stretches that lead from `before` to `reading`, and gives the play as it then stands.
+    pub fn follow(before: Option<&Play>, reading: &Reading, stretches: &mut Vec<Stretch>) -> Play {
+        let same_clip = before.filter(|play| play.clip.name == reading.clip.name);
+        let (edge, length) = (reading.starting_edge(), reading.clip.length);
+        let delta = match reading.advance {
+            Advance::By(delta) => delta,
+            _ => distance_played(same_clip.map_or(edge, |play| play.position), reading),
+        };
+        // Mixers call a clip ended when summed frames leave it a hair short.
+        let is_at_end =
+            reading.looping == Looping::Once && delta > 0.0 && length - reading.position < POSITION_TOLERANCE;
+        let position = if is_at_end { length } else { reading.position };
+
+        let mut explains = |from: f64, delta: f64, is_jump: bool| {
+            let first = stretches.len();
+            let arrives =
+                (travel(reading, from, delta, is_jump, stretches) - position).abs() <= POSITION_TOLERANCE;
+            match stretches.last_mut() {
+                // The mixer's own figure stands, so that the next stretch begins where this one ends.
+                Some(last) if arrives => last.to = position,
+                _ => stretches.truncate(first),
+            }
+            arrives
+        };
+        // Another clip that is taken up at the same position goes on. One at its edge starts.
+        let carried_on = same_clip.or(before.filter(|play| play.position != edge));
+        let went_on = carried_on.is_some_and(|play| {
+            explains(play.position, delta, false)
+                || (reading.looping == Looping::PingPong && explains(play.position, -delta, false))
+                || (same_clip.is_some() && explains(play.position, 0.0, false))
+        });
+        let Reading { slot, ref clip, is_covered, .. } = *reading;
+        if !went_on && !explains(edge, delta, true) {
+            let (clip, is_backward) = (clip.clone(), reading.advance.is_backward());
+            stretches.push(Stretch {
+                clip,
+                from: position,
+                to: position,
+                frame: [1.0; 2],
+                is_jump: true,
+                is_backward,
+                is_covered,
+            });
+        }
+        Play { slot, clip: clip.clone(), position }
+    }
+}
+
+/// How far play must have gone, in its own direction, to come from `from` to the reading.
+fn distance_played(from: f64, reading: &Reading) -> f64 {
+    let sign = if reading.advance.is_backward() { -1.0 } else { 1.0 };
+    let ahead = (reading.position - from) * sign;
+    sign * match reading.looping {
+        Looping::Repeat if ahead < -POSITION_TOLERANCE => ahead.rem_euclid(reading.clip.length),
+        Looping::PingPong => ahead,
+        _ => ahead.max(0.0),
+    }
+}
+
+/// Adds the stretches of playing `delta` seconds from `from`, and gives the position reached.
+fn travel(
+    reading: &Reading,
+    mut from: f64,
+    delta: f64,
+    mut is_jump: bool,
+    stretches: &mut Vec<Stretch>,
+) -> f64 {
+    let Reading { ref clip, looping, is_covered, .. } = *reading;
+    let mut is_backward = delta < 0.0 || (delta == 0.0 && reading.advance.is_backward());
+    let room_from = |from: f64, is_backward: bool| if is_backward { from } else { clip.length - from };
+    let mut left = delta.abs();
+    if looping == Looping::Once {
+        // The pose stops where the clip does, so that is the end of the frame's motion.
+        left = left.min(room_from(from, is_backward)).max(0.0);
+    }
+    let total = left;
+    for _ in 0..MAX_LAPS {
+        let room = room_from(from, is_backward);
+        let played = left.min(room.max(0.0));
+        let to = if is_backward { from - played } else { from + played };
+        let frame = if total > 0.0 {
+            [1.0 - left / total, 1.0 - (left - played) / total]
+        } else if is_jump {
+            [1.0, 1.0]
+        } else {
+            [0.0, 1.0]
+        };
+        stretches.push(Stretch { clip: clip.clone(), from, to, frame, is_jump, is_backward, is_covered });
+        left -= played;
+        // A frame that ends a hair short of a loop's end may have been wrapped by the mixer all the same.
+        let has_wrapped = looping == Looping::Repeat
+            && played > 0.0
+            && room - played < POSITION_TOLERANCE
+            && (reading.position - to).abs() > POSITION_TOLERANCE;
+        if left <= 0.0 && !has_wrapped {
+            return to;
+        }
+        is_jump = looping != Looping::PingPong;
+        if is_jump {
+            from = if is_backward { clip.length } else { 0.0 };
+        } else {
+            from = to;
+            is_backward = !is_backward;
+        }
+    }
+    f64::NAN
+}

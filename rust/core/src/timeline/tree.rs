@@ -1,0 +1,269 @@
+//! Which clips of an animation tree count in a frame.
+//!
+//! A tree plays many clips at once, and most of them should open no window: one that is fading out
+//! after an interruption, say, or the lighter side of a blend. The graph is walked from its root, and
+//! each kind of node passes on the inputs that count. The engine is asked only about nodes on the way.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use super::play::POSITION_TOLERANCE;
+use super::{Advance, Clip, Looping, Reading};
+
+/// A node of the graph. `node` and the number of a leaf are the caller's, for asking a [`TreeStatus`].
+#[derive(Clone, Debug)]
+pub enum TreeNode {
+    Nothing,
+    /// One clip at one place in the graph. Leaves are numbered from 0.
+    Leaf(usize),
+    /// A state machine or a transition node, which plays one input at a time.
+    Switch {
+        node: usize,
+        inputs: Vec<TreeNode>,
+    },
+    /// Its inputs are the main one and the shot.
+    OneShot {
+        node: usize,
+        inputs: Vec<TreeNode>,
+    },
+    /// `base` is the input that plays at an amount of 0.
+    Blend {
+        node: usize,
+        base: usize,
+        inputs: Vec<TreeNode>,
+    },
+    BlendSpace {
+        node: usize,
+        points: Vec<(Vec2, TreeNode)>,
+        /// The point that is being followed.
+        held: Option<usize>,
+    },
+}
+
+/// An input that is fading out because its clip is about to end, and not because it was interrupted.
+#[derive(Clone, Copy, Debug)]
+pub struct Fade {
+    pub input: usize,
+    pub seconds: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct OneShotStatus {
+    pub is_playing: bool,
+    /// The length of the fade, while the shot fades out.
+    pub fade_out: Option<f64>,
+    /// True if the main input still shows, because the shot is filtered or added.
+    pub keeps_main: bool,
+}
+
+/// A leaf's own timeline, which may stretch, shift or loop its clip.
+#[derive(Clone, Copy, Debug)]
+pub struct CustomTimeline {
+    pub length: f64,
+    pub start_offset: f64,
+    pub stretches_clip: bool,
+    pub looping: Looping,
+}
+
+#[derive(Clone, Debug)]
+pub struct LeafStatus {
+    pub clip: Arc<Clip>,
+    /// Seconds of the leaf's own timeline: where it is, and how far it moved in this frame.
+    pub position: f64,
+    pub delta: f64,
+    pub timeline: Option<CustomTimeline>,
+    pub plays_backward: bool,
+}
+
+/// A tree as it stands after a frame.
+pub trait TreeStatus {
+    /// The current input, and the one before it if that is fading out at its natural end.
+    fn switch(&self, node: usize) -> (Option<usize>, Option<Fade>);
+    fn one_shot(&self, node: usize) -> OneShotStatus;
+    /// The amount, and whether the base input shows at any amount because the others are filtered or added.
+    fn blend(&self, node: usize) -> (f64, bool);
+    fn blend_position(&self, node: usize) -> Vec2;
+    fn leaf_position(&self, leaf: usize) -> f64;
+    /// `in_use` is the clip that the leaf had in the last frame, which need not be read again.
+    fn leaf(&self, leaf: usize, in_use: Option<&Arc<Clip>>) -> Option<LeafStatus>;
+}
+
+/// How a leaf takes part in a frame.
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Playing,
+    /// It counts on only if it has at most this many seconds left.
+    FadingOut(f64),
+    Covered,
+}
+
+#[derive(Clone, Default)]
+struct LeafMemory {
+    /// Its reading in the last frame, if it took part.
+    reading: Option<Reading>,
+    /// Its position in the last frame, whether it took part or not.
+    position: Option<f64>,
+}
+
+/// Follows one tree from frame to frame.
+#[derive(Clone)]
+pub struct TreeFollower {
+    root: TreeNode,
+    leaves: Vec<LeafMemory>,
+}
+
+impl TreeFollower {
+    pub fn new(root: TreeNode, leaf_count: usize) -> Self {
+        Self { root, leaves: vec![LeafMemory::default(); leaf_count] }
+    }
+
+    /// The readings for the frame that the tree has just posed.
+    pub fn follow(&mut self, status: &impl TreeStatus) -> Vec<Reading> {
+        let mut walk = Walk { status, leaves: &self.leaves, found: Vec::new() };
+        walk.visit(&mut self.root, Part::Playing);
+        let (found, mut readings) = (walk.found, Vec::new());
+        for (leaf, memory) in self.leaves.iter_mut().enumerate() {
+            let part = found.iter().find(|(other, _)| *other == leaf).map(|(_, part)| *part);
+            readings.extend(memory.follow(leaf, part, status));
+        }
+        readings
+    }
+}
+
+impl LeafStatus {
+    /// The reading in the clip's own seconds, and the seconds until the leaf's timeline ends.
+    fn reading(&self, slot: usize) -> (Reading, f64) {
+        let (mut position, mut delta) = (self.position, self.delta);
+        let (mut length, mut looping) = (self.clip.length, self.clip.looping);
+        if let Some(timeline) = self.timeline {
+            let is_stretched = timeline.stretches_clip && timeline.length > 0.0;
+            let scale = if is_stretched { self.clip.length / timeline.length } else { 1.0 };
+            position = (position + timeline.start_offset) * scale;
+            delta *= scale;
+            length = timeline.length;
+            looping = timeline.looping;
+        }
+        position = looping.fold(position, self.clip.length);
+        if self.plays_backward {
+            position = self.clip.length - position;
+            delta = -delta;
+        }
+        let remaining = match looping {
+            Looping::Once if self.delta < 0.0 => self.position,
+            Looping::Once => length - self.position,
+            _ => f64::INFINITY,
+        };
+        (Reading { slot, looping, ..Reading::new(&self.clip, position, Advance::By(delta)) }, remaining)
+    }
+}
+
+impl LeafMemory {
+    fn read(&self, leaf: usize, status: &impl TreeStatus) -> Option<(Reading, f64)> {
+        Some(status.leaf(leaf, self.reading.as_ref().map(|reading| &reading.clip))?.reading(leaf))
+    }
+
+    /// With no part, the walk did not come to the leaf.
+    fn follow(&mut self, leaf: usize, part: Option<Part>, status: &impl TreeStatus) -> Option<Reading> {
+        let position = status.leaf_position(leaf);
+        let has_moved = self.position.replace(position).is_some_and(|before| before != position);
+        // A state becomes current a frame before its clip plays. Until then its position is that of its last use.
+        let has_started = part == Some(Part::Playing) && (has_moved || position == 0.0);
+        if self.reading.is_none() && !has_started {
+            return None;
+        }
+        let now = self.read(leaf, status);
+        self.reading = None;
+        let (mut reading, remaining) = now?;
+        reading.is_covered = part == Some(Part::Covered);
+        let counts = match part {
+            Some(Part::Playing | Part::Covered) => true,
+            Some(Part::FadingOut(seconds)) => remaining <= seconds + POSITION_TOLERANCE,
+            // The tree has moved on in the very frame that played the end of this clip.
+            None => remaining <= POSITION_TOLERANCE,
+        };
+        if counts && part.is_some() {
+            self.reading = Some(reading.clone());
+        }
+        counts.then_some(reading)
+    }
+
+    /// Whether the leaf has played on since the last frame, without wrapping.
+    fn goes_on(&self, leaf: usize, status: &impl TreeStatus) -> bool {
+        let Some(before) = &self.reading else { return false };
+        match self.read(leaf, status) {
+            Some((Reading { position, advance: Advance::By(delta), .. }, _)) => {
+                (position - before.position) * delta > 0.0
+            }
+            _ => false,
+        }
+    }
+}
+
+struct Walk<'a, Status> {
+    status: &'a Status,
+    leaves: &'a [LeafMemory],
+    found: Vec<(usize, Part)>,
+}
+
+impl<Status: TreeStatus> Walk<'_, Status> {
+    fn visit_input(&mut self, inputs: &mut [TreeNode], input: usize, part: Part) {
+        if let Some(node) = inputs.get_mut(input) {
+            self.visit(node, part);
+        }
+    }
+
+    fn visit(&mut self, node: &mut TreeNode, part: Part) {
+        let fading = |seconds: f64| if part == Part::Covered { part } else { Part::FadingOut(seconds) };
+        match node {
+            TreeNode::Nothing => {}
+            TreeNode::Leaf(leaf) => self.found.push((*leaf, part)),
+            TreeNode::Switch { node, inputs } => {
+                let (current, fade) = self.status.switch(*node);
+                if let Some(current) = current {
+                    self.visit_input(inputs, current, part);
+                }
+                if let Some(fade) = fade.filter(|fade| Some(fade.input) != current) {
+                    self.visit_input(inputs, fade.input, fading(fade.seconds));
+                }
+            }
+            TreeNode::OneShot { node, inputs } => {
+                let OneShotStatus { is_playing, fade_out, keeps_main } = self.status.one_shot(*node);
+                self.visit_input(inputs, 0, if is_playing && !keeps_main { Part::Covered } else { part });
+                if is_playing {
+                    self.visit_input(inputs, 1, part);
+                } else if let Some(seconds) = fade_out {
+                    self.visit_input(inputs, 1, fading(seconds));
+                }
+            }
+            TreeNode::Blend { node, base, inputs } => {
+                let (amount, keeps_base) = self.status.blend(*node);
+                let heaviest = base.saturating_add_signed(amount.clamp(-1.0, 1.0).round() as isize);
+                for (index, input) in inputs.iter_mut().enumerate() {
+                    let shows = index == heaviest || (index == *base && keeps_base);
+                    self.visit(input, if shows { part } else { Part::Covered });
+                }
+            }
+            TreeNode::BlendSpace { node, points, held } => {
+                // The points are not in step, so changing over in mid-clip would skip or repeat a window.
+                if let Some(point) = *held {
+                    let first = self.found.len();
+                    self.visit(&mut points[point].1, part);
+                    if self.found[first..]
+                        .iter()
+                        .any(|(leaf, _)| self.leaves[*leaf].goes_on(*leaf, self.status))
+                    {
+                        return;
+                    }
+                    self.found.truncate(first);
+                }
+                let position = self.status.blend_position(*node);
+                let distance = |point: &usize| points[*point].0.distance(position);
+                *held = (0..points.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+                if let Some(point) = *held {
+                    self.visit(&mut points[point].1, part);
+                }
+            }
+        }
+    }
+}
