@@ -1,6 +1,7 @@
 //! Handing a swing's damage to the game.
 
 use godot::prelude::*;
+use hitcone_core::cone::knockback;
 use hitcone_core::cone::weapons::{MAX_COUNT, Step};
 use hitcone_core::glam::Vec3;
 
@@ -52,7 +53,7 @@ impl Damage {
 
     /// Calls `take_hit` on the target's hurtbox, if it has one, pushing it away from `feet`.
     pub fn deliver(&self, target: &Candidate, feet: Vec3) {
-        let push = (target.body.foot - feet).with_y(0.0).normalize_or_zero() * self.knockback;
+        let push = knockback(feet, target.body.foot, self.knockback);
         let [damage, accuracy, element, level] =
             ["damage", "accuracy", "element", "element_level"].map(|key| self.dictionary.at(key));
         if let Some(hurtbox) = hurtbox_of(target) {

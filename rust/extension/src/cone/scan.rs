@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use godot::prelude::*;
 use hitcone_core::are_allies;
-use hitcone_core::cone::{Aim, Cone, Sighting, Technique, bounce_targets, nearest_first};
+use hitcone_core::cone::{Aim, Cone, Sighting, Technique, nearest_first, reticle_places};
 use hitcone_core::glam::Vec3;
 
 use super::gather::{Candidate, Crowd, Role, Snapshot};
@@ -45,11 +45,9 @@ impl Scanner {
         let widened = (wide != weapon.cone).then(|| self.enemies_in(snapshot, &wide));
         let shown = widened.as_ref().unwrap_or(&targets);
 
-        let direct = weapon.max_targets.max(self.technique.count);
         let feet = shown.iter().map(|target| target.body.foot);
-        let bounces = bounce_targets(feet, direct, weapon.bounce_targets, weapon.bounce_radius);
         let reticles =
-            (0..direct.min(shown.len())).chain(bounces).map(|place| shown[place].clone()).collect();
+            reticle_places(weapon, &self.technique, feet).map(|place| shown[place].clone()).collect();
         let enemy = shown.first().map(|enemy| (enemy.clone(), Role::Enemy));
         let primary = enemy.or_else(|| Some((self.nearest_item(snapshot)?, Role::Item)));
         Findings { targets, reticles, primary }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use godot::classes::AnimationMixer;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use hitcone_core::cone::Swing;
+use hitcone_core::cone::{Shot, Swing};
 
 use super::delivery::{Damage, has_lost_hurtbox};
 use super::gather::Candidate;
@@ -16,9 +16,6 @@ use crate::scene::convert::to_godot;
 use crate::scene::thread::deferred_to_main;
 use crate::scene::{Handle, World, complain, emit, inspector, next_order};
 use crate::timeline::{ClipProgress, Mixers};
-
-/// Metres ahead of the cone's origin at which shots appear.
-const MUZZLE_OFFSET: f32 = 0.5;
 
 /// What moves a swing on.
 enum Pace {
@@ -287,7 +284,10 @@ impl ConeSwing {
             |target: Option<Candidate>| std::mem::replace(&mut handle.get()?.bind_mut().parts.struck, target);
         let is_live = || this.peek().is_some_and(|node| node.bind().interruptions == interruptions);
         if scanner.row.weapon.ranged {
-            for _ in (0..damage.hits).take_while(|_| is_live()) {
+            for _ in 0..damage.hits {
+                if !is_live() {
+                    break;
+                }
                 Self::fire(this, &scanner, targets.first(), &damage);
             }
             return Some(());
@@ -298,7 +298,10 @@ impl ConeSwing {
         })?;
         for target in &targets {
             let outer = set_struck(Some(target.clone()));
-            for _ in (0..damage.hits).take_while(|_| is_live() && target.combatant.peek().is_some()) {
+            for _ in 0..damage.hits {
+                if !is_live() || target.combatant.peek().is_none() {
+                    break;
+                }
                 if take_hit {
                     damage.deliver(target, scanner.feet);
                 }
@@ -313,13 +316,8 @@ impl ConeSwing {
 
     fn fire(this: &Handle<Self>, scanner: &Scanner, target: Option<&Candidate>, damage: &Damage) {
         let facing = scanner.row.weapon.cone.aimed(&scanner.aim).facing();
-        let origin = scanner.aim.origin + facing * MUZZLE_OFFSET;
-        // A target nearer than the muzzle must not turn the shot round.
-        let aim = target
-            .and_then(Candidate::live_center)
-            .map(|center| center - origin)
-            .filter(|aim| aim.dot(facing) > 0.0);
-        let direction = aim.map_or(facing, |aim| aim.normalize_or(facing));
+        let Shot { origin, direction } =
+            Shot::aimed(scanner.aim.origin, facing, target.and_then(Candidate::live_center));
         let target = target.map(|target| target.combatant.to_variant()).unwrap_or_default();
         emit(this, &"projectile_requested".into(), || {
             [to_godot(origin).to_variant(), to_godot(direction).to_variant(), target, damage.to_variant()]

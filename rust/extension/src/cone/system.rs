@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
+use hitcone_core::cone::ReticleCounts;
 
 use super::gather::{Arrivals, Snapshot};
 use super::swing::ConeSwing;
@@ -17,8 +17,7 @@ pub struct Cones {
     pub swings: RefCell<BTreeMap<u64, Handle<ConeSwing>>>,
     /// Reticles of targeters that have left. A script cannot be called while a node leaves.
     pub abandoned: RefCell<Vec<Handle>>,
-    /// How many targeters have a reticle on each target.
-    watchers: RefCell<FxHashMap<u64, usize>>,
+    reticles: RefCell<ReticleCounts>,
     arrivals: RefCell<Arrivals>,
 }
 
@@ -29,26 +28,14 @@ impl Cones {
 
     /// Tells the targets that gain their first reticle, or lose their last.
     pub fn move_reticles(&self, before: &[Handle], after: &[Handle]) {
-        let (names, mut calls) = (names(), Vec::new());
-        {
-            let mut watchers = self.watchers.borrow_mut();
-            for target in after {
-                let count = watchers.entry(target.key()).or_default();
-                *count += 1;
-                calls.extend((*count == 1).then_some(target));
-            }
-            for target in before {
-                let count = watchers.entry(target.key()).or_default();
-                *count = count.saturating_sub(1);
-                if *count == 0 {
-                    watchers.remove(&target.key());
-                    calls.insert(0, target);
-                }
-            }
-        }
-        for target in calls {
-            // Looked up again: an earlier call may have made a targeter scan anew.
-            let shown = self.watchers.borrow().contains_key(&target.key());
+        let (names, mut counts) = (names(), self.reticles.borrow_mut());
+        // New reticles are counted first, so that a target that keeps its own is told nothing.
+        let gained: Vec<_> = after.iter().filter(|target| counts.add(target.key())).collect();
+        let lost: Vec<_> = before.iter().filter(|target| counts.remove(target.key())).collect();
+        drop(counts);
+        for target in lost.into_iter().rev().chain(gained) {
+            // This is looked up again, because an earlier call may have made a targeter scan anew.
+            let shown = self.reticles.borrow().is_shown(target.key());
             if let Some(target) = target.get() {
                 call_if_present(&target, if shown { &names.show_reticle } else { &names.hide_reticle }, &[]);
             }
