@@ -21,7 +21,7 @@ func _initialize():
 	var samples = []
 	for tick in ticks:
 		await physics_frame
-		# With no history, skeletons doze.
+		# With no history, skeletons sleep.
 		CombatWorld3D.of(root).history_seconds = 0.3 if tick % 600 < 300 else 0.0
 		if tick % 5 == 0:
 			_replace_oldest()

@@ -125,19 +125,23 @@ impl Marks {
         self.list.push(Mark {
             id,
             subject,
-            progress: f64::from(u8::from(at_once)),
+            progress: if at_once { 1.0 } else { 0.0 },
             weapon_mask: u32::MAX,
             unseen: 0.0,
             last_shot: 0,
         });
         self.changes.push(Change::Added(id));
-        self.changes.extend(at_once.then_some(Change::Acquired(id)));
+        if at_once {
+            self.changes.push(Change::Acquired(id));
+        }
     }
 
     fn retain(&mut self, mut reason_to_go: impl FnMut(&mut Mark, &mut Vec<Change>) -> Option<Reason>) {
         self.list.retain_mut(|mark| {
             let Some(reason) = reason_to_go(mark, &mut self.changes) else { return true };
-            self.changes.extend(mark.is_locked().then_some(Change::Lost(mark.id, reason)));
+            if mark.is_locked() {
+                self.changes.push(Change::Lost(mark.id, reason));
+            }
             self.changes.push(Change::Removed(mark.id, reason));
             false
         });
@@ -177,8 +181,8 @@ impl Marks {
             if seen.visible || rules.has_datalink {
                 let seconds = if rules.single { 0.0 } else { rules.lock_time(seen.distance.into()) };
                 let done = (1.0 - mark.progress) * seconds <= delta + TICK_ROUNDING;
-                (mark.unseen, mark.progress) =
-                    (0.0, if done { 1.0 } else { mark.progress + delta / seconds });
+                mark.unseen = 0.0;
+                mark.progress = if done { 1.0 } else { mark.progress + delta / seconds };
             } else {
                 mark.unseen += delta;
                 if mark.unseen + TICK_ROUNDING >= rules.decay_seconds {

@@ -174,13 +174,20 @@ impl Report {
         };
         let mut changes = Vec::new();
         for (&id, &locked) in held {
-            changes
-                .extend((locked && reported.get(&id) != Some(&true)).then(|| Change::Lost(id, reason(id))));
-            changes.extend((!reported.contains_key(&id)).then(|| Change::Removed(id, reason(id))));
+            if locked && reported.get(&id) != Some(&true) {
+                changes.push(Change::Lost(id, reason(id)));
+            }
+            if !reported.contains_key(&id) {
+                changes.push(Change::Removed(id, reason(id)));
+            }
         }
         for (&id, &locked) in &reported {
-            changes.extend((!held.contains_key(&id)).then_some(Change::Added(id)));
-            changes.extend((locked && held.get(&id) != Some(&true)).then_some(Change::Acquired(id)));
+            if !held.contains_key(&id) {
+                changes.push(Change::Added(id));
+            }
+            if locked && held.get(&id) != Some(&true) {
+                changes.push(Change::Acquired(id));
+            }
         }
         changes.extend(self.changes.iter().filter(|change| matches!(change, Change::Rejected(_))));
         changes

@@ -90,8 +90,8 @@ pub(super) struct Volume<T> {
     pub sweeps_from: u64,
     /// The last step after which the box was switched off, however briefly.
     pub dropped_after: Option<u64>,
-    /// Whether it came to its pose by no path.
-    pub jumped: bool,
+    /// True if the box teleported in this step, so there is nothing to sweep.
+    pub has_teleported: bool,
 }
 
 impl<T> Volume<T> {
@@ -105,7 +105,7 @@ impl<T> Volume<T> {
             placed_at: None,
             sweeps_from: step + 1,
             dropped_after: None,
-            jumped: true,
+            has_teleported: true,
         }
     }
 
@@ -116,10 +116,8 @@ impl<T> Volume<T> {
     /// Its shape, if it takes part in `step`.
     #[inline]
     pub fn shape_in(&self, step: u64) -> Option<&Shape> {
-        self.setup
-            .shape
-            .as_ref()
-            .filter(|_| self.setup.enabled && !self.setup.paused && self.placed_at == Some(step))
+        let takes_part = self.setup.enabled && !self.setup.paused && self.placed_at == Some(step);
+        if takes_part { self.setup.shape.as_ref() } else { None }
     }
 
     #[inline]
@@ -155,7 +153,8 @@ impl<T> Volume<T> {
         teleport_distance: f32,
     ) -> Result<(), PoseError> {
         if let Err(error) = PoseError::check(pose) {
-            (self.placed_at, self.sweeps_from) = (None, step + 1);
+            self.placed_at = None;
+            self.sweeps_from = step + 1;
             return Err(error);
         }
         let before = match self.placed_at {
@@ -166,7 +165,7 @@ impl<T> Volume<T> {
         let before = before.filter(|before| {
             before.translation.distance_squared(pose.translation) <= teleport_distance.powi(2)
         });
-        self.jumped = before.is_none();
+        self.has_teleported = before.is_none();
         self.poses = [before.unwrap_or(*pose), *pose];
         self.placed_at = Some(step);
         if let Some(shape) = &self.setup.shape {
@@ -187,9 +186,11 @@ pub(super) struct Hitbox<T> {
     pub stopped: bool,
     /// How the ledger last counted it.
     pub hold: Hold,
+    /// The number of its swing, if it does not share its combatant's.
     pub own_swing: u64,
-    /// A swing, and how many victims this box has had in it.
-    pub victims: (u64, usize),
+    /// How many victims this box has had in the swing `counted_swing`.
+    pub victim_count: usize,
+    pub counted_swing: u64,
     /// Seconds that it has run.
     pub clock: f64,
 }
@@ -232,5 +233,5 @@ pub(super) struct Hurtbox<T> {
     pub rules: HurtRules,
     pub rig: RigId,
     /// Its place among the rig's members.
-    pub seat: usize,
+    pub slot: usize,
 }

@@ -1,6 +1,6 @@
 //! The broad phase: a tree of rigs, each a few hurtboxes that keep together.
 //!
-//! A rig may doze. It is then known by one anchor and a reach, and its hurtboxes are read only when
+//! A rig may sleep. It is then known by one anchor and a reach, and its hurtboxes are read only when
 //! a hitbox or a query comes within that reach.
 
 use glam::{Affine3A, Vec3A};
@@ -35,23 +35,23 @@ pub(super) struct Rig {
 }
 
 impl Rig {
-    /// Gives the member's seat.
-    pub fn seat(&mut self, member: HurtboxId) -> usize {
+    /// Gives the member's slot.
+    pub fn insert(&mut self, member: HurtboxId) -> usize {
         self.members.push(member);
         self.boxes.resize(self.members.len().div_ceil(LANES), Quad::EMPTY);
         self.members.len() - 1
     }
 
-    /// Gives the member that has moved into that seat, whose box must be set again.
-    pub fn vacate(&mut self, seat: usize) -> Option<HurtboxId> {
-        self.members.swap_remove(seat);
+    /// Gives the member that has moved into that slot, whose box must be set again.
+    pub fn remove(&mut self, slot: usize) -> Option<HurtboxId> {
+        self.members.swap_remove(slot);
         self.set_box(self.members.len(), Aabb::EMPTY);
-        self.members.get(seat).copied()
+        self.members.get(slot).copied()
     }
 
     #[inline]
-    pub fn set_box(&mut self, seat: usize, bounds: Aabb) {
-        self.boxes[seat / LANES].set(seat, bounds);
+    pub fn set_box(&mut self, slot: usize, bounds: Aabb) {
+        self.boxes[slot / LANES].set(slot, bounds);
     }
 
     fn bounds(&self) -> Aabb {
@@ -72,12 +72,12 @@ impl Rig {
 
     /// Notes how near something comes. Says whether that is within reach, and whether it is the first.
     #[inline]
-    pub fn rouse(&mut self, by: &Envelope) -> (bool, bool) {
+    pub fn wake_if_near(&mut self, by: &Envelope) -> (bool, bool) {
         let Some(anchor) = &mut self.anchor else { return (true, false) };
         let approach = by.gap_to_ball(&anchor.ball) / anchor.scale;
-        let (is_near, was_dozing) = (approach <= anchor.reach, anchor.approach > anchor.reach);
+        let (is_near, was_asleep) = (approach <= anchor.reach, anchor.approach > anchor.reach);
         anchor.approach = anchor.approach.min(approach);
-        (is_near, is_near && was_dozing)
+        (is_near, is_near && was_asleep)
     }
 
     /// Asks for every hurtbox. Says whether any had not been asked for.
@@ -124,7 +124,7 @@ impl BroadPhase {
     }
 
     #[inline]
-    pub fn doze(&mut self, id: RigId, pose: &Affine3A, reach: f32, step: u64, teleport_distance: f32) {
+    pub fn sleep(&mut self, id: RigId, pose: &Affine3A, reach: f32, step: u64, teleport_distance: f32) {
         let Some(rig) = self.rigs.get_mut(id) else { return };
         let before =
             rig.anchor.as_ref().filter(|anchor| anchor.step + 1 == step).map(|anchor| anchor.poses[1]);

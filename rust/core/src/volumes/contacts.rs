@@ -38,7 +38,7 @@ struct Contact<T> {
 
 /// A touch that may become a strike.
 #[derive(Clone, Copy)]
-struct Blow {
+struct HitCandidate {
     swing: u64,
     victim: u64,
     priority: i64,
@@ -52,8 +52,8 @@ pub(super) struct Contacts<T> {
     /// Sorted by key.
     open: Vec<Contact<T>>,
     found: Vec<Contact<T>>,
-    candidates: Vec<HurtboxId>,
-    blows: Vec<Blow>,
+    near_hurtboxes: Vec<HurtboxId>,
+    candidates: Vec<HitCandidate>,
     /// The swing and victim of every touch, whether it may strike or not.
     touched: Vec<(u64, u64)>,
     ending: Vec<Event<T>>,
@@ -64,8 +64,8 @@ impl<T> Default for Contacts<T> {
         Self {
             open: Vec::new(),
             found: Vec::new(),
+            near_hurtboxes: Vec::new(),
             candidates: Vec::new(),
-            blows: Vec::new(),
             touched: Vec::new(),
             ending: Vec::new(),
         }
@@ -80,17 +80,17 @@ impl<T: Clone> Volumes<T> {
         let running = self.hitboxes.iter_mut().filter(|(_, hitbox)| !hitbox.volume.setup.paused);
         self.ledger.open_windows(running.flat_map(|(id, hitbox)| {
             hitbox.clock += delta;
-            let (keeper, live) = (hitbox.keeper(id), hitbox.rules.windowed && hitbox.volume.is_on());
+            let (owner, live) = (hitbox.swing_owner(id), hitbox.rules.windowed && hitbox.volume.is_on());
             hitbox
                 .window
                 .spans
                 .iter()
                 .filter(move |span| live && span.opens)
-                .map(move |span| (keeper, span.start))
+                .map(move |span| (owner, span.start))
         }));
         self.sweep_near_pairs();
         self.end_broken_contacts(events);
-        self.land_blows(events);
+        self.land_strikes(events);
         self.carry_contacts(events);
         for (swing, victim) in self.contacts.touched.drain(..) {
             self.ledger.touch(swing, victim, step);
@@ -126,9 +126,9 @@ impl<T: Clone> Volumes<T> {
             let (envelope, mut motion) = (&hitbox.volume.envelope, None);
             let filter = OverlapFilter::new(envelope.aabb());
             for rig in rigs.iter().filter_map(|(_, rig)| broad.rigs.get(*rig)) {
-                rig.for_each_match(&filter, |member| contacts.candidates.push(member));
+                rig.for_each_match(&filter, |member| contacts.near_hurtboxes.push(member));
             }
-            for member in contacts.candidates.drain(..) {
+            for member in contacts.near_hurtboxes.drain(..) {
                 let hurtbox = &hurtboxes[member];
                 let target = &hurtbox.volume;
                 if !envelope.meets(&target.envelope) || Verdict::between(hitbox, hurtbox).is_some() {
@@ -148,7 +148,7 @@ impl<T: Clone> Volumes<T> {
                     let swing = ledger.swing_at(id, hitbox, touch.fraction);
                     contacts.touched.push((swing, victim));
                     if ledger.may_strike(hitbox, swing, victim, *step) {
-                        contacts.blows.push(Blow {
+                        contacts.candidates.push(HitCandidate {
                             swing,
                             victim,
                             priority: hurtbox.rules.priority,
@@ -189,32 +189,35 @@ impl<T: Clone> Volumes<T> {
         events.extend(broken.map(|contact| contact.event));
     }
 
-    /// Of the blows on one victim in one swing, the highest priority lands, then the earliest.
-    fn land_blows(&mut self, events: &mut Vec<Event<T>>) {
+    /// Of the candidates on one victim in one swing, the highest priority lands, then the earliest.
+    fn land_strikes(&mut self, events: &mut Vec<Event<T>>) {
         // Fractions are never negative, so their bits sort as they do.
-        let when = |blow: &Blow| (blow.touch.fraction.to_bits(), blow.key);
-        let blows = &mut self.contacts.blows;
-        blows.sort_unstable_by_key(|blow| (blow.swing, blow.victim, Reverse(blow.priority), when(blow)));
-        blows.dedup_by_key(|blow| (blow.swing, blow.victim));
-        blows.sort_unstable_by_key(|blow| (when(blow), blow.swing));
-        for blow in blows.drain(..) {
-            let hitbox = &mut self.hitboxes[blow.hitbox];
-            // An earlier blow of this step may have used up the box's last victim.
-            if self.ledger.may_strike(hitbox, blow.swing, blow.victim, self.step) {
+        let when = |candidate: &HitCandidate| (candidate.touch.fraction.to_bits(), candidate.key);
+        let candidates = &mut self.contacts.candidates;
+        candidates.sort_unstable_by_key(|candidate| {
+            (candidate.swing, candidate.victim, Reverse(candidate.priority), when(candidate))
+        });
+        candidates.dedup_by_key(|candidate| (candidate.swing, candidate.victim));
+        candidates.sort_unstable_by_key(|candidate| (when(candidate), candidate.swing));
+        for candidate in candidates.drain(..) {
+            let hitbox = &mut self.hitboxes[candidate.hitbox];
+            // An earlier candidate of this step may have used up the box's last victim.
+            if self.ledger.may_strike(hitbox, candidate.swing, candidate.victim, self.step) {
                 let phase = Phase::Landed(self.ledger.strike(
-                    blow.hitbox,
+                    candidate.hitbox,
                     hitbox,
-                    blow.swing,
-                    blow.victim,
+                    candidate.swing,
+                    candidate.victim,
                     self.step,
                 ));
-                let labels = [hitbox.volume.label.clone(), self.hurtboxes[blow.hurtbox].volume.label.clone()];
+                let labels =
+                    [hitbox.volume.label.clone(), self.hurtboxes[candidate.hurtbox].volume.label.clone()];
                 events.push(Event {
                     phase,
-                    hitbox: blow.hitbox,
-                    hurtbox: blow.hurtbox,
+                    hitbox: candidate.hitbox,
+                    hurtbox: candidate.hurtbox,
                     labels,
-                    touch: blow.touch,
+                    touch: candidate.touch,
                 });
             }
         }

@@ -8,13 +8,13 @@ use slotmap::SecondaryMap;
 use super::{HurtboxId, Volumes};
 use crate::geometry::{Motion, Shape};
 
-struct Past {
+struct Record {
     pose: Affine3A,
     /// None while it was switched off.
     shape: Option<Shape>,
     layer: u32,
-    /// Whether it came here from the record before by no path.
-    jumped: bool,
+    /// True if it teleported since the record before, so the two poses are not blended.
+    has_teleported: bool,
 }
 
 #[derive(Default)]
@@ -22,13 +22,13 @@ pub(super) struct History {
     /// The time of each record, oldest first.
     times: VecDeque<f64>,
     /// Each hurtbox's records. The last belongs to the last time.
-    trails: SecondaryMap<HurtboxId, VecDeque<Past>>,
+    trails: SecondaryMap<HurtboxId, VecDeque<Record>>,
     seconds: f64,
 }
 
 /// A moment between two records.
 #[derive(Clone, Copy)]
-pub(super) struct Then {
+pub(super) struct Moment {
     /// How many records before the newest the later of the two is.
     back: usize,
     /// From 0 at the earlier record to 1 at the later.
@@ -41,22 +41,25 @@ impl History {
     }
 
     /// The moment `rewind` seconds ago, or the oldest that is kept. None for the present.
-    pub fn moment(&self, rewind: f64) -> Option<Then> {
-        let time = self.times.back().filter(|_| rewind > 0.0)? - rewind.min(self.seconds);
-        // The hair lets a whole number of ticks land on its record.
+    pub fn moment(&self, rewind: f64) -> Option<Moment> {
+        if rewind <= 0.0 {
+            return None;
+        }
+        let time = self.times.back()? - rewind.min(self.seconds);
+        // The small margin lets a whole number of ticks land on its own record despite rounding.
         let later = self.times.partition_point(|recorded| *recorded < time - 1e-7);
         let earlier = later.checked_sub(1).map(|earlier| self.times[earlier]);
         let blend = earlier.map_or(1.0, |earlier| (time - earlier) / (self.times[later] - earlier));
-        Some(Then { back: self.times.len() - 1 - later, blend: blend.min(1.0) as f32 })
+        Some(Moment { back: self.times.len() - 1 - later, blend: blend.min(1.0) as f32 })
     }
 
-    /// The hurtbox's shape and layer then, and the two poses that it was between.
-    pub fn recall(&self, id: HurtboxId, then: Then) -> Option<(&Shape, u32, [&Affine3A; 2])> {
-        let mut records = self.trails.get(id)?.iter().rev().skip(then.back);
+    /// The hurtbox's shape and layer at that moment, and the two poses that it was between.
+    pub fn recall(&self, id: HurtboxId, moment: Moment) -> Option<(&Shape, u32, [&Affine3A; 2])> {
+        let mut records = self.trails.get(id)?.iter().rev().skip(moment.back);
         let (later, earlier) = (records.next()?, records.next());
-        let nearest = if then.blend < 0.5 { earlier? } else { later };
+        let nearest = if moment.blend < 0.5 { earlier? } else { later };
         let poses = match earlier {
-            Some(earlier) if !later.jumped && earlier.shape.is_some() && later.shape.is_some() => {
+            Some(earlier) if !later.has_teleported && earlier.shape.is_some() && later.shape.is_some() => {
                 [&earlier.pose, &later.pose]
             }
             _ => [&nearest.pose; 2],
@@ -65,7 +68,7 @@ impl History {
     }
 }
 
-impl Then {
+impl Moment {
     pub fn between(self, [from, to]: [&Affine3A; 2]) -> Affine3A {
         Motion::new(from, to).pose_at(self.blend)
     }
@@ -97,19 +100,19 @@ impl<T> Volumes<T> {
         for (id, hurtbox) in &self.hurtboxes {
             let Some(trail) = history.trails.entry(id).map(|entry| entry.or_default()) else { continue };
             let volume = &hurtbox.volume;
-            let jumped_before = replaces && trail.pop_back().is_some_and(|past| past.jumped);
+            let had_teleported = replaces && trail.pop_back().is_some_and(|past| past.has_teleported);
             trail.drain(..(trail.len() + 1).saturating_sub(history.times.len()));
             let shape =
                 volume.setup.shape.clone().filter(|_| volume.setup.enabled && volume.placed_at.is_some());
-            trail.push_back(Past {
+            trail.push_back(Record {
                 pose: volume.poses[1],
                 shape,
                 layer: hurtbox.rules.layer,
-                jumped: volume.jumped || jumped_before,
+                has_teleported: volume.has_teleported || had_teleported,
             });
         }
     }
 }
 
-/// Aabb the memory when steps are very short, as they are in slow motion.
+/// Caps the memory when steps are very short, as they are in slow motion.
 const MAX_RECORDS: usize = 1024;

@@ -1,6 +1,8 @@
-//! Who has been struck in which swing.
+//! Who has been struck in which swing, so that one swing strikes each victim once.
 //!
-//! Every swing has a number of its own, so ending one is taking a new number.
+//! A swing belongs to a combatant, whose hitboxes share it, or to one hitbox that counts for itself.
+//! Every swing has a number of its own, and strikes are filed under that. Ending a swing is only taking
+//! a new number: the old one's strikes no longer match, and are dropped at the end of the step.
 
 use rustc_hash::FxHashMap;
 
@@ -8,9 +10,9 @@ use super::HitboxId;
 use super::boxes::Hitbox;
 use crate::TICK_ROUNDING;
 
-/// Whose swings a hitbox counts by.
+/// Whose swing a hitbox takes part in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Keeper {
+pub(super) enum SwingOwner {
     Combatant(u64),
     Hitbox(HitboxId),
 }
@@ -24,7 +26,9 @@ pub(super) enum Hold {
     Active,
 }
 
-struct Party {
+/// The swing that a combatant's hitboxes share.
+struct CombatantSwing {
+    /// Its hitboxes and hurtboxes. It is forgotten when the last of them goes.
     boxes: usize,
     /// How many of the hitboxes that share its swing hold it in each way.
     active: isize,
@@ -32,7 +36,7 @@ struct Party {
     swing: u64,
 }
 
-impl Party {
+impl CombatantSwing {
     fn count(&mut self, hold: Hold, change: isize) {
         match hold {
             Hold::Active => self.active += change,
@@ -43,42 +47,53 @@ impl Party {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Entry {
-    keeper: Keeper,
+struct Strike {
+    owner: SwingOwner,
     /// On the striking box's clock.
     struck_at: f64,
     /// The last step in which the two touched.
     touched_at: u64,
 }
 
+/// A window that opens in this step, and the swing that it begins.
+#[derive(PartialEq)]
+struct Opening {
+    owner: SwingOwner,
+    fraction: f32,
+    swing: u64,
+}
+
 /// What a strike wrote in the ledger, for taking it back.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Receipt {
     key: (u64, u64),
-    replaced: Option<Entry>,
+    replaced: Option<Strike>,
 }
 
 #[derive(Default)]
 pub(super) struct Ledger {
-    parties: FxHashMap<u64, Party>,
+    combatants: FxHashMap<u64, CombatantSwing>,
     /// By swing and victim.
-    entries: FxHashMap<(u64, u64), Entry>,
-    /// Windows that open in this step: whose, at what fraction, and the swing that each begins.
-    openings: Vec<(Keeper, f32, u64)>,
+    strikes: FxHashMap<(u64, u64), Strike>,
+    /// Sorted by owner, and then by time.
+    openings: Vec<Opening>,
+    /// The last number that was given to a swing.
     swings: u64,
 }
 
 impl<T> Hitbox<T> {
-    pub(super) fn keeper(&self, id: HitboxId) -> Keeper {
+    pub(super) fn swing_owner(&self, id: HitboxId) -> SwingOwner {
         if self.rules.has_own_ledger() {
-            Keeper::Hitbox(id)
+            SwingOwner::Hitbox(id)
         } else {
-            Keeper::Combatant(self.volume.setup.combatant)
+            SwingOwner::Combatant(self.volume.setup.combatant)
         }
     }
 
     pub(super) fn is_spent(&self, swing: u64) -> bool {
-        self.rules.max_victims > 0 && self.victims.0 == swing && self.victims.1 >= self.rules.max_victims
+        self.rules.max_victims > 0
+            && self.counted_swing == swing
+            && self.victim_count >= self.rules.max_victims
     }
 }
 
@@ -90,16 +105,17 @@ impl Ledger {
 
     pub fn join(&mut self, combatant: u64) {
         let swing = self.fresh_swing();
-        self.parties.entry(combatant).or_insert(Party { boxes: 0, active: 0, suspended: 0, swing }).boxes +=
-            1;
+        self.combatants
+            .entry(combatant)
+            .or_insert(CombatantSwing { boxes: 0, active: 0, suspended: 0, swing })
+            .boxes += 1;
     }
 
     pub fn leave(&mut self, combatant: u64) {
-        if self.parties.get_mut(&combatant).is_some_and(|party| {
-            party.boxes -= 1;
-            party.boxes == 0
-        }) {
-            self.parties.remove(&combatant);
+        let Some(shared) = self.combatants.get_mut(&combatant) else { return };
+        shared.boxes -= 1;
+        if shared.boxes == 0 {
+            self.combatants.remove(&combatant);
         }
     }
 
@@ -119,14 +135,14 @@ impl Ledger {
         }
         let mut is_over = hold == Hold::None;
         if !hitbox.rules.has_own_ledger()
-            && let Some(party) = self.parties.get_mut(&hitbox.volume.setup.combatant)
+            && let Some(shared) = self.combatants.get_mut(&hitbox.volume.setup.combatant)
         {
             // A suspended swing may never go on, so a box that the game switches on must not join it.
             let replaces_a_suspended_swing =
-                before == Hold::None && !hitbox.rules.windowed && party.active == 0 && party.suspended > 0;
-            party.count(before, -1);
-            party.count(hold, 1);
-            is_over = replaces_a_suspended_swing || party.active + party.suspended == 0;
+                before == Hold::None && !hitbox.rules.windowed && shared.active == 0 && shared.suspended > 0;
+            shared.count(before, -1);
+            shared.count(hold, 1);
+            is_over = replaces_a_suspended_swing || shared.active + shared.suspended == 0;
         }
         if is_over {
             self.renew(hitbox);
@@ -139,57 +155,60 @@ impl Ledger {
     }
 
     fn begin<T>(&mut self, hitbox: &mut Hitbox<T>, swing: u64) {
-        match self.parties.get_mut(&hitbox.volume.setup.combatant) {
-            Some(party) if !hitbox.rules.has_own_ledger() => party.swing = swing,
+        match self.combatants.get_mut(&hitbox.volume.setup.combatant) {
+            Some(shared) if !hitbox.rules.has_own_ledger() => shared.swing = swing,
             _ => hitbox.own_swing = swing,
         }
     }
 
-    /// Notes the windows that open in this step. Those of one keeper at one moment are one swing.
-    pub fn open_windows(&mut self, openings: impl Iterator<Item = (Keeper, f32)>) {
+    /// Notes the windows that open in this step. Those of one owner at one moment are one swing.
+    pub fn open_windows(&mut self, openings: impl Iterator<Item = (SwingOwner, f32)>) {
         self.openings.clear();
-        self.openings.extend(openings.map(|(keeper, at)| (keeper, at, 0)));
-        self.openings.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        self.openings.extend(openings.map(|(owner, fraction)| Opening { owner, fraction, swing: 0 }));
+        self.openings.sort_unstable_by(|a, b| a.owner.cmp(&b.owner).then(a.fraction.total_cmp(&b.fraction)));
         self.openings.dedup();
         for opening in &mut self.openings {
             self.swings += 1;
-            opening.2 = self.swings;
+            opening.swing = self.swings;
         }
     }
 
-    fn opened_by(&self, keeper: Keeper, fraction: f32) -> Option<u64> {
-        let passed = self.openings.partition_point(|(whose, at, _)| (*whose, *at) <= (keeper, fraction));
-        self.openings[..passed].last().filter(|opening| opening.0 == keeper).map(|opening| opening.2)
+    /// The swing of the owner's last window that has opened by this fraction of the step.
+    fn opened_by(&self, owner: SwingOwner, fraction: f32) -> Option<u64> {
+        let passed =
+            self.openings.partition_point(|opening| (opening.owner, opening.fraction) <= (owner, fraction));
+        let last = self.openings[..passed].last()?;
+        (last.owner == owner).then_some(last.swing)
     }
 
     /// The swing that the hitbox is in at this fraction of the step.
     pub fn swing_at<T>(&self, id: HitboxId, hitbox: &Hitbox<T>, fraction: f32) -> u64 {
-        let keeper = hitbox.keeper(id);
-        self.opened_by(keeper, fraction).unwrap_or_else(|| match keeper {
-            Keeper::Combatant(combatant) => self.parties[&combatant].swing,
-            Keeper::Hitbox(_) => hitbox.own_swing,
+        let owner = hitbox.swing_owner(id);
+        self.opened_by(owner, fraction).unwrap_or_else(|| match owner {
+            SwingOwner::Combatant(combatant) => self.combatants[&combatant].swing,
+            SwingOwner::Hitbox(_) => hitbox.own_swing,
         })
     }
 
     /// Carries the hitbox into the last swing that opened in this step.
     #[inline]
     pub fn catch_up<T>(&mut self, id: HitboxId, hitbox: &mut Hitbox<T>) {
-        if let Some(swing) = self.opened_by(hitbox.keeper(id), 1.0) {
+        if let Some(swing) = self.opened_by(hitbox.swing_owner(id), 1.0) {
             self.begin(hitbox, swing);
         }
     }
 
     pub fn has_struck(&self, swing: u64, victim: u64) -> bool {
-        self.entries.contains_key(&(swing, victim))
+        self.strikes.contains_key(&(swing, victim))
     }
 
     pub fn may_strike<T>(&self, hitbox: &Hitbox<T>, swing: u64, victim: u64, step: u64) -> bool {
-        let Some(entry) = self.entries.get(&(swing, victim)) else { return !hitbox.is_spent(swing) };
+        let Some(strike) = self.strikes.get(&(swing, victim)) else { return !hitbox.is_spent(swing) };
         let rules = &hitbox.rules;
-        let rearmed = rules.rearm_on_exit && !rules.windowed && entry.touched_at + 1 < step;
+        let rearmed = rules.rearm_on_exit && !rules.windowed && strike.touched_at + 1 < step;
         rearmed
             || (rules.rehit_seconds > 0.0
-                && hitbox.clock - entry.struck_at + TICK_ROUNDING >= rules.rehit_seconds)
+                && hitbox.clock - strike.struck_at + TICK_ROUNDING >= rules.rehit_seconds)
     }
 
     pub fn strike<T>(
@@ -200,40 +219,44 @@ impl Ledger {
         victim: u64,
         step: u64,
     ) -> Receipt {
-        let entry = Entry { keeper: hitbox.keeper(id), struck_at: hitbox.clock, touched_at: step };
-        let replaced = self.entries.insert((swing, victim), entry);
-        let before = if hitbox.victims.0 == swing { hitbox.victims.1 } else { 0 };
-        hitbox.victims = (swing, before + usize::from(replaced.is_none()));
+        let strike = Strike { owner: hitbox.swing_owner(id), struck_at: hitbox.clock, touched_at: step };
+        let replaced = self.strikes.insert((swing, victim), strike);
+        let before = if hitbox.counted_swing == swing { hitbox.victim_count } else { 0 };
+        hitbox.counted_swing = swing;
+        hitbox.victim_count = if replaced.is_none() { before + 1 } else { before };
         Receipt { key: (swing, victim), replaced }
     }
 
     pub fn take_back<T>(&mut self, hitbox: Option<&mut Hitbox<T>>, receipt: &Receipt) {
         match receipt.replaced {
-            Some(entry) => _ = self.entries.insert(receipt.key, entry),
-            None => _ = self.entries.remove(&receipt.key),
+            Some(strike) => _ = self.strikes.insert(receipt.key, strike),
+            None => _ = self.strikes.remove(&receipt.key),
         }
-        if let Some(hitbox) =
-            hitbox.filter(|hitbox| receipt.replaced.is_none() && hitbox.victims.0 == receipt.key.0)
+        if let Some(hitbox) = hitbox
+            && receipt.replaced.is_none()
+            && hitbox.counted_swing == receipt.key.0
         {
-            hitbox.victims.1 = hitbox.victims.1.saturating_sub(1);
+            hitbox.victim_count = hitbox.victim_count.saturating_sub(1);
         }
     }
 
     pub fn touch(&mut self, swing: u64, victim: u64, step: u64) {
-        if let Some(entry) = self.entries.get_mut(&(swing, victim)) {
-            entry.touched_at = step;
+        if let Some(strike) = self.strikes.get_mut(&(swing, victim)) {
+            strike.touched_at = step;
         }
     }
 
-    /// Drops the entries of swings that are over, and of victims that are gone.
+    /// Drops the strikes of swings that are over, and of victims that are gone.
     pub fn close_step(&mut self, own_swing: impl Fn(HitboxId) -> Option<u64>) {
         self.openings.clear();
-        self.entries.retain(|(swing, victim), entry| {
-            let current = match entry.keeper {
-                Keeper::Combatant(combatant) => self.parties.get(&combatant).map(|party| party.swing),
-                Keeper::Hitbox(id) => own_swing(id),
+        self.strikes.retain(|(swing, victim), strike| {
+            let current = match strike.owner {
+                SwingOwner::Combatant(combatant) => {
+                    self.combatants.get(&combatant).map(|shared| shared.swing)
+                }
+                SwingOwner::Hitbox(id) => own_swing(id),
             };
-            current == Some(*swing) && self.parties.contains_key(victim)
+            current == Some(*swing) && self.combatants.contains_key(victim)
         });
     }
 }

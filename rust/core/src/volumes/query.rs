@@ -10,7 +10,7 @@ use crate::geometry::{Envelope, Motion, Shape, Sweeper, Touch};
 #[derive(Clone, Copy)]
 pub enum Probe<'a> {
     Ray(Vec3, Vec3),
-    /// Swept from the first pose to the second. Both must pass [`super::PoseError::check`].
+    /// Swept from the first pose to the second. Both must pass [`crate::geometry::PoseError::check`].
     Shape(&'a Shape, &'a Affine3A, &'a Affine3A),
 }
 
@@ -84,7 +84,7 @@ fn cast_ray(shape: &Shape, pose: &Affine3A, from: Vec3A, to: Vec3A) -> Option<To
 }
 
 impl<T: Clone> Volumes<T> {
-    /// Adds to `wanted` the dozing rigs that the probe may meet. Give their poses before the query.
+    /// Adds to `wanted` the sleeping rigs that the probe may meet. Give their poses before the query.
     pub fn wake_along(&mut self, probe: &Probe, wanted: &mut Vec<RigId>) {
         self.broad.wake_for_query(&probe.envelope().segment_filter(), wanted);
     }
@@ -93,7 +93,7 @@ impl<T: Clone> Volumes<T> {
     pub fn query(&mut self, search: &Search) -> Vec<Found<T>> {
         self.broad.tighten();
         let (way, mut found) = (search.probe.envelope(), Vec::new());
-        let crosses = way.segment_filter();
+        let filter = way.segment_filter();
         let mut test = |label: &T, order: u64, shape: &Shape, pose: &Affine3A| {
             if let Some(touch) = search.probe.touch(&mut self.sweeper, shape, pose) {
                 found.push(Found {
@@ -104,17 +104,17 @@ impl<T: Clone> Volumes<T> {
                 });
             }
         };
-        if let Some(then) = self.history.moment(search.rewind_seconds) {
+        if let Some(moment) = self.history.moment(search.rewind_seconds) {
             for (id, hurtbox) in self
                 .hurtboxes
                 .iter()
                 .filter(|(_, hurtbox)| search.sees_paused || !hurtbox.volume.setup.paused)
             {
-                if let Some((shape, layer, poses)) = self.history.recall(id, then)
+                if let Some((shape, layer, poses)) = self.history.recall(id, moment)
                     && layer & search.mask != 0
-                    && crosses.meets(Envelope::of_shape(shape, poses[0], poses[1]).aabb())
+                    && filter.meets(Envelope::of_shape(shape, poses[0], poses[1]).aabb())
                 {
-                    test(&hurtbox.volume.label, hurtbox.volume.order, shape, &then.between(poses));
+                    test(&hurtbox.volume.label, hurtbox.volume.order, shape, &moment.between(poses));
                 }
             }
         } else {
@@ -128,7 +128,7 @@ impl<T: Clone> Volumes<T> {
                     test(&volume.label, volume.order, shape, &volume.poses[1]);
                 }
             };
-            self.broad.search(&crosses, |_, rig| rig.for_each_match(&crosses, &mut try_member));
+            self.broad.search(&filter, |_, rig| rig.for_each_match(&filter, &mut try_member));
         }
         found.sort_unstable_by_key(|found| {
             (found.touch.fraction.to_bits(), found.distance.to_bits(), found.order)

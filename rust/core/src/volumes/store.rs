@@ -16,7 +16,7 @@ use crate::timeline::WindowSpans;
 /// The boxes of one world. Each carries a label of the caller's, which its events hand back, also
 /// after the box is removed. An id that has been removed is ignored.
 pub struct Volumes<T> {
-    /// Metres. A box that moves farther in one step has jumped, and is not swept.
+    /// Metres. A box that moves farther in one step has teleported, and is not swept.
     pub teleport_distance: f32,
     pub(super) hitboxes: SlotMap<HitboxId, Hitbox<T>>,
     pub(super) hurtboxes: SlotMap<HurtboxId, Hurtbox<T>>,
@@ -66,7 +66,8 @@ impl<T> Volumes<T> {
             stopped: false,
             hold: Hold::None,
             own_swing: self.ledger.fresh_swing(),
-            victims: (0, 0),
+            victim_count: 0,
+            counted_swing: 0,
             clock: 0.0,
         });
         self.configure_hitbox(id, setup, rules);
@@ -81,7 +82,7 @@ impl<T> Volumes<T> {
     /// Puts the hurtbox in `rig`, or in one of its own.
     pub fn add_hurtbox(&mut self, label: T, setup: Setup, rules: HurtRules, rig: Option<RigId>) -> HurtboxId {
         let volume = self.new_volume(label);
-        let id = self.hurtboxes.insert(Hurtbox { volume, rules, rig: RigId::default(), seat: 0 });
+        let id = self.hurtboxes.insert(Hurtbox { volume, rules, rig: RigId::default(), slot: 0 });
         self.move_to_rig(id, rig);
         self.configure_hurtbox(id, setup, rules);
         id
@@ -104,16 +105,17 @@ impl<T> Volumes<T> {
             return;
         };
         let rig = rig.filter(|rig| self.broad.rigs.contains_key(*rig)).unwrap_or_else(|| self.broad.add());
-        self.leave_rig(before, self.hurtboxes[id].seat);
-        (self.hurtboxes[id].rig, self.hurtboxes[id].seat) = (rig, self.broad.rigs[rig].seat(id));
+        self.leave_rig(before, self.hurtboxes[id].slot);
+        self.hurtboxes[id].rig = rig;
+        self.hurtboxes[id].slot = self.broad.rigs[rig].insert(id);
         self.show_to_rig(id);
         self.note_combatant(id);
     }
 
-    fn leave_rig(&mut self, id: RigId, seat: usize) {
+    fn leave_rig(&mut self, id: RigId, slot: usize) {
         let Some(rig) = self.broad.rigs.get_mut(id) else { return };
-        if let Some(moved) = rig.vacate(seat) {
-            self.hurtboxes[moved].seat = seat;
+        if let Some(moved) = rig.remove(slot) {
+            self.hurtboxes[moved].slot = slot;
             self.show_to_rig(moved);
         } else if rig.members.is_empty() {
             self.broad.remove(id);
@@ -122,7 +124,7 @@ impl<T> Volumes<T> {
 
     fn show_to_rig(&mut self, id: HurtboxId) {
         let hurtbox = &self.hurtboxes[id];
-        self.broad.rigs[hurtbox.rig].set_box(hurtbox.seat, hurtbox.volume.bounds());
+        self.broad.rigs[hurtbox.rig].set_box(hurtbox.slot, hurtbox.volume.bounds());
         self.broad.include(hurtbox.rig, hurtbox.volume.bounds());
     }
 
@@ -166,7 +168,7 @@ impl<T> Volumes<T> {
                 hitbox.volume
             }),
             VolumeId::Hurt(id) => self.hurtboxes.remove(id).map(|hurtbox| {
-                self.leave_rig(hurtbox.rig, hurtbox.seat);
+                self.leave_rig(hurtbox.rig, hurtbox.slot);
                 self.history.forget(id);
                 hurtbox.volume
             }),
@@ -274,7 +276,7 @@ impl<T> Volumes<T> {
                 let missed_a_step = volume.placed_at != Some(self.step.wrapping_sub(1));
                 let carry = if missed_a_step { rig.carry(self.step) } else { None };
                 let placed = volume.place(pose, self.step, carry, self.teleport_distance);
-                rig.set_box(hurtbox.seat, volume.bounds());
+                rig.set_box(hurtbox.slot, volume.bounds());
                 placed
             }
         }
@@ -296,7 +298,7 @@ impl<T> Volumes<T> {
     #[inline]
     pub fn set_anchor(&mut self, rig: RigId, anchor: &Affine3A, reach: f32) -> Result<(), PoseError> {
         PoseError::check(anchor)?;
-        self.broad.doze(rig, anchor, reach, self.step, self.teleport_distance);
+        self.broad.sleep(rig, anchor, reach, self.step, self.teleport_distance);
         Ok(())
     }
 
@@ -313,12 +315,12 @@ impl<T> Volumes<T> {
         self.hurtboxes.get(id).is_some_and(|hurtbox| hurtbox.volume.placed_at == Some(self.step))
     }
 
-    /// Where a dozing rig's anchor was at the last step.
+    /// Where a sleeping rig's anchor was at the last step.
     pub fn anchor(&self, rig: RigId) -> Option<Affine3A> {
         Some(self.broad.rigs.get(rig)?.anchor.as_ref()?.poses[1])
     }
 
-    /// How near anything has come to a dozing rig's anchor in this step, in the anchor's own units. A
+    /// How near anything has come to a sleeping rig's anchor in this step, in the anchor's own units. A
     /// hurtbox that cannot reach that far needs no pose.
     #[inline]
     pub fn approach(&self, rig: RigId) -> f32 {
@@ -329,7 +331,7 @@ impl<T> Volumes<T> {
             .map_or(f32::MIN, |anchor| anchor.approach)
     }
 
-    /// Pairs hitboxes with rigs, and adds to `wanted` the dozing rigs whose poses are now needed.
+    /// Pairs hitboxes with rigs, and adds to `wanted` the sleeping rigs whose poses are now needed.
     pub fn find_near(&mut self, wanted: &mut Vec<RigId>) {
         self.broad.bound_waking_rigs(self.step);
         self.near.clear();
@@ -339,9 +341,13 @@ impl<T> Volumes<T> {
                 let (own, envelope) = (Some(hitbox.volume.setup.combatant), &hitbox.volume.envelope);
                 self.broad.search(&OverlapFilter::new(envelope.aabb()), |rig_id, rig| {
                     if rig.combatant != own {
-                        let (is_awake, has_woken) = rig.rouse(envelope);
-                        self.near.extend(is_awake.then_some((id, rig_id)));
-                        wanted.extend(has_woken.then_some(rig_id));
+                        let (is_awake, has_woken) = rig.wake_if_near(envelope);
+                        if is_awake {
+                            self.near.push((id, rig_id));
+                        }
+                        if has_woken {
+                            wanted.push(rig_id);
+                        }
                     }
                 });
             }

@@ -1,6 +1,6 @@
 //! What must hold for any bytes at all. The fuzzer and the seeded tests both call these.
 
-use hitcone_core::authoring::{ClipMarks, VolumeMark};
+use hitcone_core::authoring::{ClipExtras, VolumeExtras};
 use hitcone_core::cone::weapons::{Timing, WeaponTable};
 use hitcone_core::glam::{Vec3, vec3};
 use hitcone_core::lock::{LockRules, Marks, Report, Request, Sensor, Situation, Subject, Track, Weights};
@@ -28,8 +28,8 @@ pub fn weapon_file(bytes: &[u8]) {
 /// Whatever markers come out, Godot can hold them all, and they read back as whole windows.
 pub fn gltf_extras(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
-    _ = VolumeMark::parse(&text);
-    let Ok(marks) = ClipMarks::parse(&text) else { return };
+    _ = VolumeExtras::parse(&text);
+    let Ok(marks) = ClipExtras::parse(&text) else { return };
     let (markers, _) = marks.place(0.25, 2.0);
     assert!(markers.iter().all(|(_, time)| (0.0..2.1).contains(time)));
     assert!(markers.windows(2).all(|pair| pair[1].1 - pair[0].1 > 5e-5));

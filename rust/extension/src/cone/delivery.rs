@@ -72,7 +72,7 @@ fn hurtbox_of(target: &Candidate) -> Option<Gd<Object>> {
         return target.hurtbox.get().map(Gd::upcast);
     }
     let name = "hurtbox".into();
-    let of_part = target.marker().and_then(|part| object(&member(&part, &name)));
+    let of_part = target.target_node().and_then(|part| object(&member(&part, &name)));
     of_part.or_else(|| object(&member(&target.combatant.get()?, &name)))
 }
 

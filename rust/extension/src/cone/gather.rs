@@ -18,7 +18,7 @@ pub struct Candidate {
     /// The node at the candidate's foot.
     pub part: Handle<Node3D>,
     /// Whether `part` is a `CombatTarget3D`.
-    pub has_marker: bool,
+    pub has_target_node: bool,
     /// The part that the candidate's own `hurtbox_in_cone` chose.
     pub hurtbox: Handle,
     pub body: Body,
@@ -32,7 +32,7 @@ impl Candidate {
         Self {
             combatant,
             part: part.upcast(),
-            has_marker: true,
+            has_target_node: true,
             hurtbox: Handle::default(),
             body,
             team,
@@ -40,13 +40,13 @@ impl Candidate {
         }
     }
 
-    pub fn marker(&self) -> Option<Gd<CombatTarget3D>> {
+    pub fn target_node(&self) -> Option<Gd<CombatTarget3D>> {
         self.part.get()?.try_cast().ok()
     }
 
     /// The hurtbox that it chose, else its `CombatTarget3D`. A plain scripted target has neither.
     pub fn found_by(&self) -> Handle {
-        if self.has_marker { self.part.clone().upcast() } else { self.hurtbox.clone() }
+        if self.has_target_node { self.part.clone().upcast() } else { self.hurtbox.clone() }
     }
 
     /// The point to draw a reticle on, as the target stands now.
@@ -92,7 +92,7 @@ impl Arrivals {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Role {
+pub enum CandidateKind {
     Enemy,
     Item,
 }
@@ -102,17 +102,17 @@ pub struct Snapshot<'a> {
     pub world: &'a World,
     tree: Gd<SceneTree>,
     arrivals: &'a RefCell<Arrivals>,
-    markers: OnceCell<[Rc<Crowd>; 2]>,
-    groups: RefCell<Vec<(StringName, Role, Rc<Crowd>)>>,
+    target_nodes: OnceCell<[Rc<Crowd>; 2]>,
+    groups: RefCell<Vec<(StringName, CandidateKind, Rc<Crowd>)>>,
 }
 
 impl<'a> Snapshot<'a> {
     pub fn new(world: &'a World, tree: Gd<SceneTree>, arrivals: &'a RefCell<Arrivals>) -> Self {
-        Self { world, tree, arrivals, markers: OnceCell::new(), groups: RefCell::default() }
+        Self { world, tree, arrivals, target_nodes: OnceCell::new(), groups: RefCell::default() }
     }
 
-    pub fn markers(&self, role: Role) -> Rc<Crowd> {
-        let crowds = self.markers.get_or_init(|| {
+    pub fn target_nodes(&self, kind: CandidateKind) -> Rc<Crowd> {
+        let crowds = self.target_nodes.get_or_init(|| {
             let (mut enemies, mut items) = (Vec::new(), Vec::new());
             for mut view in self.world.targets.borrow().living() {
                 if view.kind == TargetKind::Item {
@@ -124,24 +124,24 @@ impl<'a> Snapshot<'a> {
             }
             [enemies, items].map(|candidates| Rc::new(Crowd::new(candidates, Vec::new())))
         });
-        crowds[role as usize].clone()
+        crowds[kind as usize].clone()
     }
 
-    pub fn group(&self, name: &StringName, role: Role) -> Rc<Crowd> {
+    pub fn group(&self, name: &StringName, kind: CandidateKind) -> Rc<Crowd> {
         let known = self
             .groups
             .borrow()
             .iter()
-            .find(|known| known.0 == *name && known.1 == role)
+            .find(|known| known.0 == *name && known.1 == kind)
             .map(|known| known.2.clone());
         known.unwrap_or_else(|| {
-            let crowd = Rc::new(self.read_group(name, role));
-            self.groups.borrow_mut().push((name.clone(), role, crowd.clone()));
+            let crowd = Rc::new(self.read_group(name, kind));
+            self.groups.borrow_mut().push((name.clone(), kind, crowd.clone()));
             crowd
         })
     }
 
-    fn read_group(&self, name: &StringName, role: Role) -> Crowd {
+    fn read_group(&self, name: &StringName, kind: CandidateKind) -> Crowd {
         let (names, mut measured, mut asked) = (names(), Vec::new(), Vec::new());
         let members: Vec<Handle> =
             self.tree.get_nodes_in_group(name).iter_shared().map(|node| Some(node).into()).collect();
@@ -153,16 +153,16 @@ impl<'a> Snapshot<'a> {
             };
             let Some(placed) = node.clone().try_cast::<Node3D>().ok().filter(speaks) else { continue };
             let foot = to_core(placed.get_global_position());
-            let list = if role == Role::Enemy && node.has_method(&names.hurtbox_in_cone) {
+            let list = if kind == CandidateKind::Enemy && node.has_method(&names.hurtbox_in_cone) {
                 &mut asked
             } else {
                 &mut measured
             };
-            let body = match role {
-                Role::Enemy if scripted::is_alive(&node, &names) => {
+            let body = match kind {
+                CandidateKind::Enemy if scripted::is_alive(&node, &names) => {
                     scripted::body(&node, foot, &names, |_| true)
                 }
-                Role::Item if scripted::is_available(&node, &names) => {
+                CandidateKind::Item if scripted::is_available(&node, &names) => {
                     Some(Body { foot, radius: ITEM_RADIUS, height: 0.0 })
                 }
                 _ => None,
@@ -172,7 +172,7 @@ impl<'a> Snapshot<'a> {
             list.push(Candidate {
                 combatant,
                 part: Some(placed).into(),
-                has_marker: false,
+                has_target_node: false,
                 hurtbox: Handle::default(),
                 body,
                 team: 0,

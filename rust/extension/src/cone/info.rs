@@ -2,15 +2,15 @@
 
 use godot::prelude::*;
 
-use super::gather::{Candidate, Role};
+use super::gather::{Candidate, CandidateKind};
 use super::scripted::member;
 use crate::scene::convert::object;
 use crate::scene::{TargetKind, call_if_present, names};
 
 /// Read afresh, so that HP is live. A container, or a target that is gone, gives `None`.
-pub fn describe(target: &Candidate, role: Role) -> Option<VarDictionary> {
+pub fn describe(target: &Candidate, kind: CandidateKind) -> Option<VarDictionary> {
     let node = target.combatant.get()?;
-    if let Some(marker) = target.marker() {
+    if let Some(marker) = target.target_node() {
         let (kind, (name, hp, max_hp)) = (marker.bind().kind(), marker.bind().details());
         return match kind {
             TargetKind::Enemy => Some(enemy(name.to_variant(), hp.to_variant(), max_hp.to_variant())),
@@ -19,7 +19,7 @@ pub fn describe(target: &Candidate, role: Role) -> Option<VarDictionary> {
         };
     }
     let own_name = GString::from(&node.get_name()).to_variant();
-    if role == Role::Item {
+    if kind == CandidateKind::Item {
         return Some(item(call_if_present(&node, "_get_display_name", &[]).unwrap_or(own_name)));
     }
     let data = object::<Object>(&member(&node, &names().enemy_data))?;

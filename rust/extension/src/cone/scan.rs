@@ -8,7 +8,7 @@ use hitcone_core::are_allies;
 use hitcone_core::cone::{Aim, Cone, Sighting, Technique, nearest_first, reticle_places};
 use hitcone_core::glam::Vec3;
 
-use super::gather::{Candidate, Crowd, Role, Snapshot};
+use super::gather::{Candidate, CandidateKind, Crowd, Snapshot};
 use super::rows::Row;
 use super::scripted;
 use crate::scene::convert::{key, to_godot};
@@ -34,7 +34,7 @@ pub struct Findings {
     /// Inside the weapon's own cone, nearest first.
     pub targets: Vec<Candidate>,
     pub reticles: Vec<Candidate>,
-    pub primary: Option<(Candidate, Role)>,
+    pub primary: Option<(Candidate, CandidateKind)>,
 }
 
 impl Scanner {
@@ -48,8 +48,8 @@ impl Scanner {
         let feet = shown.iter().map(|target| target.body.foot);
         let reticles =
             reticle_places(weapon, &self.technique, feet).map(|place| shown[place].clone()).collect();
-        let enemy = shown.first().map(|enemy| (enemy.clone(), Role::Enemy));
-        let primary = enemy.or_else(|| Some((self.nearest_item(snapshot)?, Role::Item)));
+        let enemy = shown.first().map(|enemy| (enemy.clone(), CandidateKind::Enemy));
+        let primary = enemy.or_else(|| Some((self.nearest_item(snapshot)?, CandidateKind::Item)));
         Findings { targets, reticles, primary }
     }
 
@@ -88,14 +88,17 @@ impl Scanner {
     }
 
     fn enemy_crowds(&self, snapshot: &Snapshot) -> impl Iterator<Item = Rc<Crowd>> {
-        let groups = self.enemy_groups.iter().map(|group| snapshot.group(group, Role::Enemy));
-        groups.chain([snapshot.markers(Role::Enemy)])
+        let groups = self.enemy_groups.iter().map(|group| snapshot.group(group, CandidateKind::Enemy));
+        groups.chain([snapshot.target_nodes(CandidateKind::Enemy)])
     }
 
     fn nearest_item(&self, snapshot: &Snapshot) -> Option<Candidate> {
         let cone = &self.row.weapon.cone;
         let (aimed, mut found) = (cone.for_items(self.item_range).aim(self.feet, self.aim.yaw), Vec::new());
-        for crowd in [snapshot.group(&self.item_group, Role::Item), snapshot.markers(Role::Item)] {
+        for crowd in [
+            snapshot.group(&self.item_group, CandidateKind::Item),
+            snapshot.target_nodes(CandidateKind::Item),
+        ] {
             crowd.field.scan(&aimed, |index, distance| {
                 let item = &crowd.measured[index];
                 if item.combatant != self.combatant && item.body.level_distance(self.feet) <= self.item_range

@@ -219,7 +219,7 @@ impl ConeTargeter3D {
     #[func(gd_self)]
     pub fn get_primary_target_info(this: Gd<Self>) -> VarDictionary {
         let primary = this.bind().findings.primary.clone();
-        primary.and_then(|(target, role)| info::describe(&target, role)).unwrap_or_default()
+        primary.and_then(|(target, kind)| info::describe(&target, kind)).unwrap_or_default()
     }
 
     /// The global yaw, in radians, at which this node would face the nearest of `get_targets()`. With none, its present yaw.

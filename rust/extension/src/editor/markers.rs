@@ -3,7 +3,7 @@
 use godot::classes::{AnimationPlayer, GltfState, IGltfDocumentExtension, Json};
 use godot::global::Error;
 use godot::prelude::*;
-use hitcone_core::authoring::ClipMarks;
+use hitcone_core::authoring::ClipExtras;
 
 use crate::scene::combatant::below;
 use crate::scene::convert::number;
@@ -57,7 +57,7 @@ impl IGltfDocumentExtension for HitconeMarkerImport {
             let clip = player.has_animation(&name).then(|| player.get_animation(&name)).flatten();
             let Some((mark, mut clip)) = mark.zip(clip) else { continue };
             let subject = format!("clip `{name}` of {}", state.get_filename());
-            let Ok(marks) = ClipMarks::parse(&mark).map_err(|error| warn(&subject, error)) else { continue };
+            let Ok(marks) = ClipExtras::parse(&mark).map_err(|error| warn(&subject, error)) else { continue };
             // The option that trims a clip cuts from its start.
             let length = f64::from(clip.get_length());
             let trimmed = last_key(&source, &accessors).map_or(0.0, |last| last - length);

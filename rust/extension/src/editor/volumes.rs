@@ -8,7 +8,7 @@ use godot::classes::{
     AnimationPlayer, BoneAttachment3D, IEditorScenePostImportPlugin, MeshInstance3D, Skeleton3D,
 };
 use godot::prelude::*;
-use hitcone_core::authoring::{Fit, Role, VolumeMark};
+use hitcone_core::authoring::{BoxKind, Fit, VolumeExtras};
 use hitcone_core::geometry::PoseError;
 
 use super::markers::{WINDOWS, mark_in, warn};
@@ -34,7 +34,7 @@ impl IEditorScenePostImportPlugin for HitconeVolumeImport {
         let model = Model { animated: animated_nodes(&scene), scene, windows };
         for (mark, mesh) in marked.collect::<Vec<_>>() {
             let subject = format!("mesh `{}` of {}", mesh.get_name(), model.scene.get_name());
-            let made = VolumeMark::parse(&mark).map_err(|error| error.to_string());
+            let made = VolumeExtras::parse(&mark).map_err(|error| error.to_string());
             let made = made.and_then(|mark| model.make_box(&mark, &mesh, &subject));
             model.replace(mesh, made.map_err(|cause| warn(&subject, cause)).ok());
         }
@@ -79,7 +79,7 @@ impl Model {
 
     fn make_box(
         &self,
-        mark: &VolumeMark,
+        mark: &VolumeExtras,
         mesh: &Gd<MeshInstance3D>,
         subject: &str,
     ) -> Result<Gd<Node3D>, String> {
@@ -100,7 +100,7 @@ impl Model {
 
         let shape = shapes::to_resource(&fit.outline);
         let bone = self.socket(mesh).map(|(attachment, _)| attachment.get_bone_name()).unwrap_or_default();
-        let mut volume: Gd<Node3D> = if mark.role == Role::Hurtbox {
+        let mut volume: Gd<Node3D> = if mark.role == BoxKind::Hurtbox {
             let mut hurtbox = CombatHurtbox3D::new_alloc();
             hurtbox.bind_mut().fit(shape, &bone, &(&mark.tag).into());
             hurtbox.upcast()

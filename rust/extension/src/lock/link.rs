@@ -15,7 +15,7 @@ pub const REQUEST: &str = "_hitcone_request";
 pub const REPORT: &str = "_hitcone_report";
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Role {
+pub enum NetworkRole {
     /// Also a game that is offline.
     #[default]
     Server,
@@ -68,14 +68,14 @@ pub fn now() -> f64 {
     engine.get_physics_frames() as f64 / f64::from(engine.get_physics_ticks_per_second())
 }
 
-pub fn role(node: &Node) -> Role {
+pub fn role(node: &Node) -> NetworkRole {
     let Some(peer) = node.get_multiplayer().and_then(|api| api.get_multiplayer_peer()) else {
-        return Role::Server;
+        return NetworkRole::Server;
     };
     match peer.get_connection_status() {
-        ConnectionStatus::CONNECTED if peer.get_unique_id() == SERVER => Role::Server,
-        ConnectionStatus::CONNECTED => Role::Client(key(&peer) ^ peer.get_unique_id() as u64),
-        _ => Role::Stranded,
+        ConnectionStatus::CONNECTED if peer.get_unique_id() == SERVER => NetworkRole::Server,
+        ConnectionStatus::CONNECTED => NetworkRole::Client(key(&peer) ^ peer.get_unique_id() as u64),
+        _ => NetworkRole::Stranded,
     }
 }
 

@@ -3,7 +3,7 @@
 mod link;
 mod mark;
 mod state;
-mod survey;
+mod surroundings;
 mod system;
 mod targeter;
 

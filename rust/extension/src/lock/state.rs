@@ -10,14 +10,14 @@ use hitcone_core::lock::{
 };
 
 use super::LockMark;
-use super::link::{self, REPORT, REQUEST, Role};
-use super::survey::{Scope, Survey};
+use super::link::{self, NetworkRole, REPORT, REQUEST};
+use super::surroundings::{Scope, Surroundings};
 
 /// Physics ticks between reports while only the progress of a lock changes.
 const TICKS_BETWEEN_REPORTS: u64 = 6;
 
 /// Makes a request, from the world as it is when the request's turn comes.
-pub type Command = Box<dyn FnOnce(&mut LockState, &Survey) -> Option<Request<u64>>>;
+pub type Command = Box<dyn FnOnce(&mut LockState, &Surroundings) -> Option<Request<u64>>>;
 
 pub struct Outgoing {
     pub peer: i32,
@@ -27,7 +27,7 @@ pub struct Outgoing {
 
 #[derive(Default)]
 pub struct LockState {
-    pub role: Role,
+    pub role: NetworkRole,
     /// The truth, on a server.
     pub marks: Marks,
     /// What scripts see, on every peer. By id.
@@ -49,7 +49,7 @@ pub struct LockState {
 
 impl LockState {
     /// Marks belong to one connection, and end with it.
-    pub fn take_role(&mut self, role: Role) {
+    pub fn take_role(&mut self, role: NetworkRole) {
         if self.role == role {
             return;
         }
@@ -62,30 +62,30 @@ impl LockState {
         self.keep_listening();
     }
 
-    pub fn run_next_command(&mut self, survey: &Survey) {
+    pub fn run_next_command(&mut self, surroundings: &Surroundings) {
         let Some(command) = self.commands.pop_front() else { return };
-        let Some(request) = command(self, survey) else { return };
+        let Some(request) = command(self, surroundings) else { return };
         match self.role {
-            Role::Server => self.apply(&request, survey),
-            Role::Client(_) => self.tell_server(&request.map(|part| survey.name_of(part))),
-            Role::Stranded => {}
+            NetworkRole::Server => self.apply(&request, surroundings),
+            NetworkRole::Client(_) => self.tell_server(&request.map(|part| surroundings.name_of(part))),
+            NetworkRole::Stranded => {}
         }
     }
 
-    fn apply(&mut self, request: &Request<u64>, survey: &Survey) {
+    fn apply(&mut self, request: &Request<u64>, surroundings: &Surroundings) {
         let scope = match *request {
             Request::Aim(_) | Request::Mark { subject: Subject::Point(_), .. } => Scope::EveryTarget,
             Request::Mark { subject: Subject::Target(part), .. } => Scope::One(part),
             _ => Scope::NoTarget,
         };
         if let Scope::One(part) = scope
-            && survey.foe(part).err() == Some(Reason::Friendly)
+            && surroundings.foe(part).err() == Some(Reason::Friendly)
         {
             return self.marks.changes.push(Change::Rejected(Reason::Friendly));
         }
         self.needs_report = true;
         self.is_stale |= matches!(request, Request::Assign { .. });
-        survey.consider(scope, |situation| self.marks.apply(request, situation, &survey.rules));
+        surroundings.consider(scope, |situation| self.marks.apply(request, situation, &surroundings.rules));
     }
 
     /// Takes a message from the network.
@@ -94,19 +94,25 @@ impl LockState {
         sender: i32,
         method: &str,
         bytes: &[u8],
-        survey: &Survey,
+        surroundings: &Surroundings,
     ) -> Result<(), Refusal> {
         match (method, self.role) {
-            (REQUEST, Role::Server) => {
-                if let Some(request) = self.clients.receive(sender, bytes, survey.audience, link::now())? {
-                    self.commands
-                        .push_back(Box::new(|_, survey| Some(request.map(|name| survey.find(&name)))));
+            (REQUEST, NetworkRole::Server) => {
+                if let Some(request) =
+                    self.clients.receive(sender, bytes, surroundings.audience, link::now())?
+                {
+                    self.commands.push_back(Box::new(|_, surroundings| {
+                        Some(request.map(|name| surroundings.find(&name)))
+                    }));
                 }
             }
-            (REPORT, Role::Client(_)) if sender == SERVER => {
+            (REPORT, NetworkRole::Client(_)) if sender == SERVER => {
                 let report = Report::from_bytes(bytes)?;
                 self.tell_server(&Request::Acknowledge);
-                self.show(&with_local_targets(&report.marks, survey), report.changes_from(&self.held()));
+                self.show(
+                    &with_local_targets(&report.marks, surroundings),
+                    report.changes_from(&self.held()),
+                );
                 self.subscription.receive(report);
             }
             _ => return Err(Refusal::WrongSender),
@@ -115,14 +121,14 @@ impl LockState {
     }
 
     /// One physics tick. A targeter that is paused still keeps in touch with its server.
-    pub fn tick(&mut self, survey: &Survey, delta: f64, is_paused: bool) {
+    pub fn tick(&mut self, surroundings: &Surroundings, delta: f64, is_paused: bool) {
         match self.role {
-            Role::Server if !is_paused => self.advance(survey, delta),
-            Role::Client(_) => {
+            NetworkRole::Server if !is_paused => self.advance(surroundings, delta),
+            NetworkRole::Client(_) => {
                 self.keep_listening();
                 // A marked target may be spawned here after the report that names it.
                 if self.shown.values().any(|mark| mark.bind().live_position().is_none()) {
-                    self.show(&with_local_targets(self.subscription.marks(), survey), Vec::new());
+                    self.show(&with_local_targets(self.subscription.marks(), surroundings), Vec::new());
                 }
             }
             _ => {}
@@ -130,7 +136,7 @@ impl LockState {
     }
 
     fn keep_listening(&mut self) {
-        if matches!(self.role, Role::Client(_)) && self.subscription.should_ask(link::now()) {
+        if matches!(self.role, NetworkRole::Client(_)) && self.subscription.should_ask(link::now()) {
             self.tell_server(&Request::Listen);
         }
     }
@@ -139,18 +145,18 @@ impl LockState {
         self.outbox.push(Outgoing { peer: SERVER, method: REQUEST, bytes: request.to_bytes() });
     }
 
-    fn advance(&mut self, survey: &Survey, delta: f64) {
+    fn advance(&mut self, surroundings: &Surroundings, delta: f64) {
         if self.marks.list().is_empty() {
             return;
         }
         let is_locking = self.marks.list().iter().any(|mark| !mark.is_locked());
         self.needs_report |=
             is_locking && Engine::singleton().get_physics_frames().is_multiple_of(TICKS_BETWEEN_REPORTS);
-        self.marks.advance(delta, &survey.rules, survey.observer());
-        if survey.retargets {
+        self.marks.advance(delta, &surroundings.rules, surroundings.observer());
+        if surroundings.retargets {
             for lost in self.marks.losses() {
-                survey.consider(Scope::EveryTarget, |situation| {
-                    self.marks.retarget(lost, &survey.ray(), situation, &survey.rules)
+                surroundings.consider(Scope::EveryTarget, |situation| {
+                    self.marks.retarget(lost, &surroundings.ray(), situation, &surroundings.rules)
                 });
             }
         }
@@ -192,18 +198,18 @@ impl LockState {
     }
 
     /// Passes on what has changed: to the clients, and to scripts.
-    pub fn publish(&mut self, survey: &Survey) {
+    pub fn publish(&mut self, surroundings: &Surroundings) {
         let changes = std::mem::take(&mut self.marks.changes);
-        if self.role != Role::Server {
+        if self.role != NetworkRole::Server {
             // These are a client's own refusals, such as a switch with nothing to switch to.
             return self.show(&[], changes);
         }
         let news = News { changes: &changes, has_details: std::mem::take(&mut self.needs_report) };
-        let state_of = |mark: &Mark| mark.state(|part| survey.center_of(part));
+        let state_of = |mark: &Mark| mark.state(|part| surroundings.center_of(part));
         if !self.clients.is_empty() {
-            let named = |mark| state_of(mark).map(|part| survey.name_of(part));
+            let named = |mark| state_of(mark).map(|part| surroundings.name_of(part));
             let marks = || self.marks.list().iter().map(named).collect();
-            for (peer, report) in self.clients.reports(marks, &news, survey.audience, link::now()) {
+            for (peer, report) in self.clients.reports(marks, &news, surroundings.audience, link::now()) {
                 self.outbox.push(Outgoing { peer, method: REPORT, bytes: report.to_bytes() });
             }
         }
@@ -216,6 +222,6 @@ impl LockState {
     }
 }
 
-fn with_local_targets(marks: &[MarkState], survey: &Survey) -> Vec<MarkState<u64>> {
-    marks.iter().map(|mark| mark.clone().map(|name| survey.find(&name))).collect()
+fn with_local_targets(marks: &[MarkState], surroundings: &Surroundings) -> Vec<MarkState<u64>> {
+    marks.iter().map(|mark| mark.clone().map(|name| surroundings.find(&name))).collect()
 }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::LockOnTargeter3D;
 use super::link::{self, Message};
 use super::state::{Command, LockState};
-use super::survey::Survey;
+use super::surroundings::Surroundings;
 use crate::scene::thread::refused_off_main;
 use crate::scene::{Handle, Rank, System, World, emit, physics_is_readable, warn};
 
@@ -61,13 +61,13 @@ impl System for Locks {
     fn tick(&self, _: &World, delta: f64) {
         for targeter in self.all() {
             let is_paused = targeter.running().is_none();
-            operate(&targeter, |state, survey| state.tick(survey, delta, is_paused));
+            operate(&targeter, |state, surroundings| state.tick(surroundings, delta, is_paused));
         }
     }
 }
 
 /// Runs `work` on a targeter's state, then sends and emits what follows, with no borrow held. None off the tree.
-pub fn operate<R>(this: &Targeter, work: impl FnOnce(&mut LockState, &Survey) -> R) -> Option<R> {
+pub fn operate<R>(this: &Targeter, work: impl FnOnce(&mut LockState, &Surroundings) -> R) -> Option<R> {
     if refused_off_main("LockOnTargeter3D") {
         return None;
     }
@@ -75,13 +75,13 @@ pub fn operate<R>(this: &Targeter, work: impl FnOnce(&mut LockState, &Survey) ->
     let role = link::role(&node);
     let has_clients = !node.bind().state.clients.is_empty();
     let peers = if has_clients { link::peers(&node) } else { PackedInt32Array::new() };
-    let survey = node.bind().survey()?;
+    let surroundings = node.bind().surroundings()?;
     let (outcome, outbox) = {
         let state = &mut node.bind_mut().state;
         state.clients.keep_only(peers.as_slice());
         state.take_role(role);
-        let outcome = work(state, &survey);
-        state.publish(&survey);
+        let outcome = work(state, &surroundings);
+        state.publish(&surroundings);
         (outcome, std::mem::take(&mut state.outbox))
     };
     for message in outbox {
@@ -126,7 +126,8 @@ fn run_commands(this: &Targeter) {
 /// Takes a message from the network. One that is dropped gets one warning.
 pub fn receive(this: &Targeter, method: &str, message: &Message) {
     let Some(sender) = this.in_tree().map(|node| link::sender(&node)) else { return };
-    let outcome = operate(this, |state, survey| state.receive(sender, method, message.bytes(), survey));
+    let outcome =
+        operate(this, |state, surroundings| state.receive(sender, method, message.bytes(), surroundings));
     match (outcome, this.peek()) {
         (Some(Ok(())), _) => run_commands(this),
         (Some(Err(refusal)), Some(node)) => {

@@ -14,9 +14,9 @@ use hitcone_core::lock::{
 use hitcone_core::teams::InheritedTeam;
 
 use super::LockMark;
-use super::link::{self, Message, REPORT, REQUEST, Role};
+use super::link::{self, Message, NetworkRole, REPORT, REQUEST};
 use super::state::LockState;
-use super::survey::{Scope, Survey};
+use super::surroundings::{Scope, Surroundings};
 use super::system::{Locks, operate, receive, submit};
 use crate::scene::convert::{count, object, to_core};
 use crate::scene::thread::refused_off_main;
@@ -241,34 +241,34 @@ impl LockOnTargeter3D {
     /// What `toggle_mark` would act on, or null. If that is marked already, it is that mark.
     #[func]
     pub fn preview(&mut self) -> Option<Gd<LockMark>> {
-        let survey = self.survey()?;
-        if survey.rules.single && !self.state.shown.is_empty() {
+        let surroundings = self.surroundings()?;
+        if surroundings.rules.single && !self.state.shown.is_empty() {
             return self.get_current_mark();
         }
-        if survey.mask != 0 && refused_outside_physics("LockOnTargeter3D.preview") {
+        if surroundings.mask != 0 && refused_outside_physics("LockOnTargeter3D.preview") {
             return None;
         }
-        let aim = survey.aim(self.state.cursor, self.state.favourite);
-        let subject = survey.consider(Scope::EveryTarget, |situation| situation.choose(&aim)).ok();
+        let aim = surroundings.aim(self.state.cursor, self.state.favourite);
+        let subject = surroundings.consider(Scope::EveryTarget, |situation| situation.choose(&aim)).ok();
         self.state.favourite = subject.and_then(Subject::target);
         let marked =
             self.state.shown.values().find(|mark| {
                 self.state.favourite.is_some() && mark.bind().part_key() == self.state.favourite
             });
-        marked
-            .cloned()
-            .or_else(|| Some(LockMark::new(&MarkState::new(0, subject?, |part| survey.center_of(part)))))
+        marked.cloned().or_else(|| {
+            Some(LockMark::new(&MarkState::new(0, subject?, |part| surroundings.center_of(part))))
+        })
     }
 
     /// The mark key. Marks what the ray hits, else the best target in the cone, else the cursor's, else the ground; or unmarks it.
     #[func(gd_self)]
     fn toggle_mark(this: Gd<Self>) {
-        Self::ask(&this, |state, survey| {
-            let lets_go = survey.rules.single && !state.shown.is_empty();
+        Self::ask(&this, |state, surroundings| {
+            let lets_go = surroundings.rules.single && !state.shown.is_empty();
             Some(if lets_go {
                 Request::Release
             } else {
-                Request::Aim(survey.aim(state.cursor, state.favourite))
+                Request::Aim(surroundings.aim(state.cursor, state.favourite))
             })
         });
     }
@@ -276,8 +276,8 @@ impl LockOnTargeter3D {
     /// Marks a combatant or one of its `CombatTarget3D`s without aiming, as from a map; or unmarks it.
     #[func(gd_self)]
     fn mark_target(this: Gd<Self>, node: Variant) {
-        Self::ask(&this, move |state, survey| {
-            let parts = object(&node).map(|node| survey.parts_of(&node)).unwrap_or_default();
+        Self::ask(&this, move |state, surroundings| {
+            let parts = object(&node).map(|node| surroundings.parts_of(&node)).unwrap_or_default();
             let is_marked =
                 |part: &&u64| state.shown.values().any(|mark| mark.bind().part_key() == Some(**part));
             let part = parts.iter().find(|part| parts.len() > 1 && is_marked(part)).or(parts.first());
@@ -314,8 +314,8 @@ impl LockOnTargeter3D {
     /// Moves the lock, or in `MODE_MULTI` the cursor, to the nearest target in that direction on the screen. Y is down.
     #[func(gd_self)]
     fn switch_target(this: Gd<Self>, direction: Vector2) {
-        Self::move_on(&this, move |situation, current, survey| {
-            situation.track_toward(current, &survey.view, Vec2::new(direction.x, direction.y))
+        Self::move_on(&this, move |situation, current, surroundings| {
+            situation.track_toward(current, &surroundings.view, Vec2::new(direction.x, direction.y))
         });
     }
 
@@ -354,13 +354,13 @@ impl LockOnTargeter3D {
             return Array::new();
         }
         let handle = Handle::new(&this);
-        let planned = operate(&handle, |state, survey| match state.role {
+        let planned = operate(&handle, |state, surroundings| match state.role {
             _ if !(0..32).contains(&weapon) || !(0..=MAX_SALVO as i64).contains(&count) => {
                 Err("weapon must be from 0 to 31, and count from 0 to 4096")
             }
-            Role::Server => Ok(state
+            NetworkRole::Server => Ok(state
                 .marks
-                .plan_salvo(weapon as u32, count as usize, |part| survey.foe(part).is_ok())
+                .plan_salvo(weapon as u32, count as usize, |part| surroundings.foe(part).is_ok())
                 .iter()
                 .filter_map(|id| state.shown.get(id).cloned())
                 .collect()),
@@ -431,12 +431,15 @@ impl LockOnTargeter3D {
             locks.keep_clients_for(self.base().get_path().to_string(), &self.state.clients);
         }
         // A client that comes back must say again that it listens.
-        if matches!(self.state.role, Role::Client(_)) {
-            self.state.role = Role::Stranded;
+        if matches!(self.state.role, NetworkRole::Client(_)) {
+            self.state.role = NetworkRole::Stranded;
         }
     }
 
-    fn ask(this: &Gd<Self>, command: impl FnOnce(&mut LockState, &Survey) -> Option<Request<u64>> + 'static) {
+    fn ask(
+        this: &Gd<Self>,
+        command: impl FnOnce(&mut LockState, &Surroundings) -> Option<Request<u64>> + 'static,
+    ) {
         if !submit(&Handle::new(this), Box::new(command)) && !this.is_inside_tree() {
             complain(this, "it cannot mark while it is not in the tree");
         }
@@ -444,19 +447,22 @@ impl LockOnTargeter3D {
 
     fn move_on(
         this: &Gd<Self>,
-        pick: impl FnOnce(&Situation, Option<u64>, &Survey) -> Option<u64> + 'static,
+        pick: impl FnOnce(&Situation, Option<u64>, &Surroundings) -> Option<u64> + 'static,
     ) {
-        Self::ask(this, |state, survey| {
+        Self::ask(this, |state, surroundings| {
             let locked = || state.shown.values().next_back()?.bind().part_key();
-            let current = if survey.rules.single { locked() } else { state.cursor };
+            let current = if surroundings.rules.single { locked() } else { state.cursor };
             let Some(part) =
-                survey.consider(Scope::EveryTarget, |situation| pick(situation, current, survey))
+                surroundings.consider(Scope::EveryTarget, |situation| pick(situation, current, surroundings))
             else {
                 state.marks.changes.push(Change::Rejected(Reason::NoTarget));
                 return None;
             };
-            state.cursor = Some(part).filter(|_| !survey.rules.single);
-            survey.rules.single.then_some(Request::Mark { subject: Subject::Target(part), toggles: false })
+            state.cursor = Some(part).filter(|_| !surroundings.rules.single);
+            surroundings
+                .rules
+                .single
+                .then_some(Request::Mark { subject: Subject::Target(part), toggles: false })
         });
     }
 }

@@ -6,7 +6,6 @@ pub mod convert;
 mod handle;
 pub mod inspector;
 mod links;
-mod loose;
 mod names;
 pub mod overlay;
 mod rays;
@@ -17,18 +16,19 @@ mod target;
 mod targets;
 mod tell;
 pub mod thread;
+mod untyped;
 mod world;
 
 pub use amount::Amount;
 pub use handle::Handle;
 pub use links::{Links, OffMain};
-pub use loose::{List, Table};
 pub use names::{Names, names};
 pub use rays::{BodyHit, MAX_BODIES, Rays, physics_is_readable, refused_outside_physics};
 pub use report::{complain, report, warn};
 pub use target::{CombatTarget3D, TargetKind};
 pub use targets::TargetView;
 pub use tell::{call_if_present, emit};
+pub use untyped::{List, Table};
 pub use world::{Rank, System, World, in_editor, next_order, scene_tree};
 
 pub fn shut_down() {

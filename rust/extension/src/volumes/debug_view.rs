@@ -12,7 +12,7 @@ use hitcone_core::geometry::{Motion, Shape, Touch};
 use hitcone_core::glam::Vec3;
 use hitcone_core::volumes::{Event, Phase, Verdict, VolumeId};
 
-use super::registry::{Label, Registry};
+use super::registry::{BoxIdentity, Registry};
 use crate::scene::convert::to_godot;
 use crate::scene::{Handle, overlay};
 
@@ -49,7 +49,7 @@ impl DebugView {
         &mut self,
         shown: bool,
         registry: &RefCell<Registry>,
-        events: &[Event<Rc<Label>>],
+        events: &[Event<Rc<BoxIdentity>>],
         delta: f64,
     ) {
         let viewport = shown.then(|| {

@@ -8,21 +8,22 @@ use hitcone_core::geometry::Touch;
 use hitcone_core::volumes::{Event, HitboxId, Phase, VolumeId};
 
 use super::hit::CombatHit;
-use super::registry::Label;
+use super::registry::BoxIdentity;
 use super::system::VolumeSystem;
 use crate::scene::{Handle, emit, names};
 
 /// A hitbox that a body stopped.
 pub struct Block {
     pub hitbox: HitboxId,
-    pub label: Rc<Label>,
+    pub label: Rc<BoxIdentity>,
     pub collider: Handle,
     pub touch: Touch,
 }
 
-pub fn tell(system: &VolumeSystem, events: Vec<Event<Rc<Label>>>, blocks: Vec<Block>) {
+pub fn tell(system: &VolumeSystem, events: Vec<Event<Rc<BoxIdentity>>>, blocks: Vec<Block>) {
     let (names, world) = (names(), system.node.borrow().clone());
-    // What nobody listens to stays so until a handler has run. A hitbox's events of a kind come together.
+    // A signal with no listener is not checked again until a handler runs, since only a handler can connect
+    // one. Remembering one hitbox is enough, because its events of one kind come together.
     let (mut unheard_box, mut unheard_world) = (None, [false; 3]);
     let is_enabled = |id| system.registry.borrow().core.is_enabled(id);
     for Event { phase, hitbox, hurtbox, labels: [striker, struck], touch } in events {
@@ -55,7 +56,7 @@ pub fn tell(system: &VolumeSystem, events: Vec<Event<Rc<Label>>>, blocks: Vec<Bl
             is_heard |=
                 listened.map(|mut world| world.emit_signal(signal, std::slice::from_ref(&hit))).is_some();
         }
-        unheard_box = Some((hitbox, kind)).filter(|_| !is_heard);
+        unheard_box = if is_heard { None } else { Some((hitbox, kind)) };
         unheard_world = std::array::from_fn(|other| !is_heard && (other == kind || unheard_world[other]));
     }
     for Block { hitbox, label, collider, touch } in blocks {

@@ -1,6 +1,6 @@
 //! Reads poses from the engine into the core. No script runs here.
 //!
-//! In a crowd a skeleton dozes: one bone is read, and the rest only when something comes near.
+//! In a crowd a skeleton sleeps: one bone is read, and the rest only when something comes near.
 
 use std::hint::black_box;
 use std::rc::Rc;
@@ -13,8 +13,8 @@ use hitcone_core::volumes::{HurtboxId, Probe, RigId, VolumeId, Volumes};
 use slotmap::SecondaryMap;
 
 use super::mount::Mount;
-use super::posture::Posture;
-use super::registry::{Entry, Label, Registry};
+use super::registry::{BoxIdentity, Entry, Registry};
+use super::skeleton_poses::SkeletonPoses;
 
 /// How much longer than when they were measured a rig's limbs may become and still be found.
 const STRETCH_ALLOWANCE: f32 = 1.25;
@@ -22,7 +22,7 @@ const STRETCH_ALLOWANCE: f32 = 1.25;
 const MEASURE_EVERY: u64 = 128;
 
 /// Errors to report once the registry is free again.
-pub type Faults = Vec<(Rc<Label>, String)>;
+pub type Faults = Vec<(Rc<BoxIdentity>, String)>;
 
 struct Member {
     id: HurtboxId,
@@ -34,7 +34,7 @@ struct Member {
 }
 
 pub struct Rig {
-    pub posture: Rc<Posture>,
+    pub poses: Rc<SkeletonPoses>,
     /// Empty until first needed.
     members: Vec<Member>,
     /// The lowest bone above all the members, and how far from it they reach in its own units.
@@ -46,8 +46,8 @@ pub struct Rig {
 }
 
 impl Rig {
-    pub fn new(posture: Rc<Posture>) -> Self {
-        Self { posture, members: Vec::new(), anchor: None, place: None, is_unmeasured: true }
+    pub fn new(poses: Rc<SkeletonPoses>) -> Self {
+        Self { poses, members: Vec::new(), anchor: None, place: None, is_unmeasured: true }
     }
 
     /// A member has come, gone or changed. The anchor stays, as the last step saw it.
@@ -74,7 +74,7 @@ impl Rig {
 
     /// However its joints turn, a box lies no farther from the anchor than the bones between are long.
     fn measure(&mut self, entries: &SecondaryMap<HurtboxId, Entry>) -> Option<(i32, f32)> {
-        let skeleton: &Skeleton3D = self.posture.skeleton()?;
+        let skeleton: &Skeleton3D = self.poses.skeleton()?;
         let chain = |bone: i32| {
             std::iter::successors(Some(bone), |bone| {
                 Some(skeleton.get_bone_parent(*bone)).filter(|parent| *parent >= 0)
@@ -83,14 +83,14 @@ impl Rig {
         };
         let chains: Vec<_> = self.members.iter().map(|member| chain(member.bone)).collect();
         let anchor = *chains.first()?.iter().find(|bone| chains.iter().all(|chain| chain.contains(bone)))?;
-        let to_anchor = self.posture.bone(anchor)?.inverse();
+        let to_anchor = self.poses.bone(anchor)?.inverse();
         let mut reach = 0f32;
         for (member, chain) in self.members.iter_mut().zip(chains) {
-            let pose = to_anchor * self.posture.bone(member.bone)? * member.offset;
+            let pose = to_anchor * self.poses.bone(member.bone)? * member.offset;
             let (mut length, mut last) =
                 (entries[member.id].placed.as_ref()?.1.reach_at(&pose), pose.translation);
             for bone in chain.into_iter().take_while(|bone| *bone != anchor) {
-                let joint = to_anchor.transform_point3a(self.posture.bone(bone)?.translation);
+                let joint = to_anchor.transform_point3a(self.poses.bone(bone)?.translation);
                 length += joint.distance(std::mem::replace(&mut last, joint));
             }
             member.reach = Some(length + last.length()).filter(|length| *length < 1e6)? * STRETCH_ALLOWANCE;
@@ -102,7 +102,7 @@ impl Rig {
     /// Leads from the bone that was the anchor to the one that is, if they differ.
     fn shift_from(&self, before: Option<i32>) -> Option<Affine3A> {
         let (before, now) = before.zip(self.anchor).filter(|(before, now)| *before != now.0)?;
-        Some(self.posture.bone(before)?.inverse() * self.posture.bone(now.0)?)
+        Some(self.poses.bone(before)?.inverse() * self.poses.bone(now.0)?)
     }
 
     /// Gives the core the pose of each member that is `wanted`, with the skeleton at `place`.
@@ -111,12 +111,12 @@ impl Rig {
         &self,
         place: &Affine3A,
         wanted: impl Fn(&Member) -> bool,
-        core: &mut Volumes<Rc<Label>>,
+        core: &mut Volumes<Rc<BoxIdentity>>,
         mut refused: impl FnMut(HurtboxId),
     ) {
         for member in self.members.iter().filter(|member| wanted(member)) {
             if !core.has_pose(member.id)
-                && let Some(bone) = self.posture.bone(member.bone)
+                && let Some(bone) = self.poses.bone(member.bone)
                 && core.set_pose(VolumeId::Hurt(member.id), &(*place * bone * member.offset)).is_err()
                 && member.enabled
             {
@@ -126,26 +126,26 @@ impl Rig {
     }
 }
 
-pub struct Reading {
+pub struct ReadOptions {
     pub step: u64,
-    pub lets_rigs_doze: bool,
+    pub lets_rigs_sleep: bool,
     /// The debug view shows disabled boxes too.
     pub disabled_too: bool,
 }
 
-fn bad_pose(entry: &Entry) -> (Rc<Label>, String) {
+fn bad_pose(entry: &Entry) -> (Rc<BoxIdentity>, String) {
     (entry.label.clone(), PoseError.to_string())
 }
 
 impl Registry {
-    pub fn read_hitboxes(&mut self, reading: &Reading, faults: &mut Faults) {
+    pub fn read_hitboxes(&mut self, options: &ReadOptions, faults: &mut Faults) {
         let mut window = WindowSpans::default();
         for (id, hitbox) in &mut self.hitboxes {
             if let Some(feed) = &mut hitbox.feed {
                 faults.extend(feed.collect(&mut window).map(|problem| (hitbox.entry.label.clone(), problem)));
                 self.core.set_window(id, &window);
             }
-            if let Some(pose) = hitbox.entry.mount(reading.disabled_too).and_then(Mount::pose)
+            if let Some(pose) = hitbox.entry.mount(options.disabled_too).and_then(Mount::pose)
                 && self.core.set_pose(VolumeId::Hit(id), &pose).is_err()
                 && hitbox.entry.enabled
             {
@@ -154,52 +154,51 @@ impl Registry {
         }
     }
 
-    pub fn read_hurtboxes(&mut self, reading: &Reading, faults: &mut Faults) {
-        for (id, entry) in self.loose.keys().map(|id| (id, &self.hurtboxes[id])) {
-            if let Some(pose) = entry.mount(reading.disabled_too).and_then(Mount::pose)
+    pub fn read_hurtboxes(&mut self, options: &ReadOptions, faults: &mut Faults) {
+        for (id, entry) in self.boneless.keys().map(|id| (id, &self.hurtboxes[id])) {
+            if let Some(pose) = entry.mount(options.disabled_too).and_then(Mount::pose)
                 && self.core.set_pose(VolumeId::Hurt(id), &pose).is_err()
                 && entry.enabled
             {
                 faults.push(bad_pose(entry));
             }
         }
-        for (turn, (id, rig)) in (reading.step..).zip(&mut self.rigs) {
-            rig.place = rig.posture.place();
+        for (turn, (id, rig)) in (options.step..).zip(&mut self.rigs) {
+            rig.place = rig.poses.place();
             let Some(place) = rig.place else { continue };
             rig.list_members(self.core.rig_members(id), &self.hurtboxes);
             // A modifier may put a bone anywhere, and its poses have been paid for already.
-            let may_doze = reading.lets_rigs_doze && !rig.posture.has_modifiers();
-            if may_doze && (std::mem::take(&mut rig.is_unmeasured) || turn % MEASURE_EVERY == 0) {
+            let may_sleep = options.lets_rigs_sleep && !rig.poses.has_modifiers();
+            if may_sleep && (std::mem::take(&mut rig.is_unmeasured) || turn % MEASURE_EVERY == 0) {
                 let before = rig.anchor.map(|(bone, _)| bone);
                 rig.anchor = rig.measure(&self.hurtboxes);
                 rig.shift_from(before).inspect(|shift| self.core.shift_anchor(id, shift));
             }
-            // A rig that stops dozing has its anchor once more, which its boxes are swept by.
+            // A rig that stops sleeping has its anchor once more, which its boxes are swept by.
             let anchored = rig.anchor.and_then(|(bone, reach)| {
-                self.core.set_anchor(id, &(place * rig.posture.bone(bone)?), reach).ok()
+                self.core.set_anchor(id, &(place * rig.poses.bone(bone)?), reach).ok()
             });
-            if !may_doze {
+            if !may_sleep {
                 (rig.anchor, rig.is_unmeasured) = (None, true);
             } else if anchored.is_some() {
                 continue;
             }
             rig.read(
                 &place,
-                |member| member.enabled || reading.disabled_too,
+                |member| member.enabled || options.disabled_too,
                 &mut self.core,
                 |member| faults.push(bad_pose(&self.hurtboxes[member])),
             );
         }
     }
 
-    /// Reads rigs that dozed through the last step. If one has moved since, it is put back by its anchor.
+    /// Reads rigs that slept through the last step. If one has moved since, it is put back by its anchor.
     pub fn wake(&mut self, rigs: &[RigId], moved_since: bool, faults: &mut Faults) {
         for &id in rigs {
             let Some(rig) = self.rigs.get_mut(id) else { continue };
             rig.list_members(self.core.rig_members(id), &self.hurtboxes);
-            let then = || Some(self.core.anchor(id)? * rig.posture.bone(rig.anchor?.0)?.inverse());
-            if let Some(place) = if moved_since { then().or_else(|| rig.posture.place()) } else { rig.place }
-            {
+            let then = || Some(self.core.anchor(id)? * rig.poses.bone(rig.anchor?.0)?.inverse());
+            if let Some(place) = if moved_since { then().or_else(|| rig.poses.place()) } else { rig.place } {
                 let approach = self.core.approach(id);
                 rig.read(
                     &place,
@@ -213,12 +212,12 @@ impl Registry {
 
     pub fn read_poses_only(&self) {
         for rig in self.rigs.values() {
-            black_box(rig.posture.place());
-            rig.members.iter().for_each(|member| _ = black_box(rig.posture.bone(member.bone)));
+            black_box(rig.poses.place());
+            rig.members.iter().for_each(|member| _ = black_box(rig.poses.bone(member.bone)));
         }
         for hitbox in self.hitboxes.values() {
-            if let Some(Mount::Bone { posture, bone, .. }) = hitbox.entry.mount(false) {
-                black_box(posture.bone(*bone));
+            if let Some(Mount::Bone { poses, bone, .. }) = hitbox.entry.mount(false) {
+                black_box(poses.bone(*bone));
             }
         }
     }

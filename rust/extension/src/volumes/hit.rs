@@ -1,7 +1,7 @@
 use godot::prelude::*;
 use hitcone_core::geometry::Touch;
 
-use super::registry::{Details, Label};
+use super::registry::{BoxIdentity, Details};
 use super::{CombatHitbox3D, CombatHurtbox3D};
 use crate::scene::Handle;
 use crate::scene::convert::{living, to_godot};
@@ -82,7 +82,7 @@ impl CombatHit {
 }
 
 impl CombatHit {
-    pub fn new(hitbox: Option<&Label>, hurtbox: Option<&Label>, touch: &Touch) -> Self {
+    pub fn new(hitbox: Option<&BoxIdentity>, hurtbox: Option<&BoxIdentity>, touch: &Touch) -> Self {
         let [striker, struck] = [hitbox, hurtbox]
             .map(|label| label.map_or_else(Details::default, |label| label.details.borrow().clone()));
         Self {

@@ -4,7 +4,7 @@ use godot::register::property::Var;
 use hitcone_core::volumes::{HitRules, VolumeId};
 
 use super::hit::CombatHit;
-use super::registry::Role;
+use super::registry::BoxRules;
 use super::shared::volume_class;
 use crate::scene::convert::count;
 use crate::scene::thread::{deferred_to_main, refused_off_main};
@@ -195,7 +195,7 @@ impl CombatHitbox3D {
         !window.is_set() || playheads.is_inside(&window)
     }
 
-    fn role(&self, combatant: &Handle) -> Role {
+    fn box_rules(&self, combatant: &Handle) -> BoxRules {
         let window = self.window_source(combatant.clone());
         let rules = HitRules {
             mask: self.mask as u32,
@@ -206,7 +206,7 @@ impl CombatHitbox3D {
             swept: self.swept,
             windowed: window.is_set(),
         };
-        Role::Hit { rules, body_mask: self.body_mask as u32, window }
+        BoxRules::Hit { rules, body_mask: self.body_mask as u32, window }
     }
 
     fn own_problems(&self) -> impl Iterator<Item = String> {

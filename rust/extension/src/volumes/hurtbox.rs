@@ -2,7 +2,7 @@ use godot::prelude::*;
 use hitcone_core::volumes::HurtRules;
 
 use super::hit::CombatHit;
-use super::registry::Role;
+use super::registry::BoxRules;
 use super::shared::volume_class;
 use crate::scene::Handle;
 
@@ -42,8 +42,8 @@ volume_class! {
 }
 
 impl CombatHurtbox3D {
-    fn role(&self, _combatant: &Handle) -> Role {
-        Role::Hurt(HurtRules { layer: self.layer as u32, priority: self.priority })
+    fn box_rules(&self, _combatant: &Handle) -> BoxRules {
+        BoxRules::Hurt(HurtRules { layer: self.layer as u32, priority: self.priority })
     }
 
     fn own_problems(&self) -> Option<String> {

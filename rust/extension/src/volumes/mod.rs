@@ -1,6 +1,7 @@
 //! Hitboxes, hurtboxes, their world and its queries.
 
 mod bodies;
+mod combat_rig;
 mod debug_view;
 mod events;
 mod fitting;
@@ -9,11 +10,10 @@ mod hit;
 mod hitbox;
 mod hurtbox;
 mod mount;
-mod posture;
 mod query;
 mod registry;
-mod rig;
 mod shared;
+mod skeleton_poses;
 mod system;
 mod world_node;
 

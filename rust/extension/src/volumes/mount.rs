@@ -6,7 +6,7 @@ use godot::classes::Skeleton3D;
 use godot::prelude::*;
 use hitcone_core::glam::Affine3A;
 
-use super::posture::Posture;
+use super::skeleton_poses::SkeletonPoses;
 use crate::scene::convert::{global_pose, to_affine};
 use crate::scene::{Handle, combatant};
 
@@ -15,7 +15,7 @@ pub enum Mount {
     /// The node is in the tree for as long as the mount is in use.
     Node(Handle<Node3D>),
     Bone {
-        posture: Rc<Posture>,
+        poses: Rc<SkeletonPoses>,
         bone: i32,
         offset: Affine3A,
     },
@@ -47,16 +47,16 @@ impl Mount {
         }
         let (skeleton, bone) = find_bone(node, skeleton, bone)?;
         Ok(Self::Bone {
-            posture: Posture::of(&skeleton, bone),
+            poses: SkeletonPoses::of(&skeleton, bone),
             bone,
             offset: to_affine(node.get_transform()),
         })
     }
 
-    pub fn posture(&self) -> Option<&Rc<Posture>> {
+    pub fn poses(&self) -> Option<&Rc<SkeletonPoses>> {
         match self {
             Self::Node(_) => None,
-            Self::Bone { posture, .. } => Some(posture),
+            Self::Bone { poses, .. } => Some(poses),
         }
     }
 
@@ -65,7 +65,7 @@ impl Mount {
     pub fn pose(&self) -> Option<Affine3A> {
         match self {
             Self::Node(node) => Some(to_affine(node.peek()?.get_global_transform())),
-            Self::Bone { posture, bone, offset } => Some(posture.place()? * posture.bone(*bone)? * *offset),
+            Self::Bone { poses, bone, offset } => Some(poses.place()? * poses.bone(*bone)? * *offset),
         }
     }
 }

@@ -18,7 +18,7 @@ use crate::scene::{Handle, World, shapes};
 use crate::timeline::{WindowFeed, WindowSource};
 
 /// What a hit says about a box. It outlives the node, for the contacts that end with it.
-pub struct Label {
+pub struct BoxIdentity {
     pub node: Handle<Node3D>,
     pub details: RefCell<Details>,
 }
@@ -30,7 +30,7 @@ pub struct Details {
     pub payload: Variant,
 }
 
-impl Label {
+impl BoxIdentity {
     pub fn new(node: &Gd<Node3D>) -> Rc<Self> {
         Rc::new(Self { node: Handle::new(node), details: RefCell::default() })
     }
@@ -44,7 +44,7 @@ impl Label {
     }
 }
 
-pub enum Role {
+pub enum BoxRules {
     Hit { rules: HitRules, body_mask: u32, window: WindowSource },
     Hurt(HurtRules),
 }
@@ -56,11 +56,11 @@ pub struct Description {
     pub enabled: bool,
     pub paused: bool,
     pub team: i64,
-    pub role: Role,
+    pub box_rules: BoxRules,
 }
 
 pub struct Entry {
-    pub label: Rc<Label>,
+    pub label: Rc<BoxIdentity>,
     /// Both are there, or the box has a problem.
     pub placed: Option<(Mount, Shape)>,
     pub enabled: bool,
@@ -87,7 +87,7 @@ pub struct HitEntry {
 
 #[derive(Default)]
 pub struct Registry {
-    pub core: Volumes<Rc<Label>>,
+    pub core: Volumes<Rc<BoxIdentity>>,
     pub hitboxes: SecondaryMap<HitboxId, HitEntry>,
     pub hurtboxes: SecondaryMap<HurtboxId, Entry>,
     /// The hurtboxes of one combatant on one skeleton.
@@ -96,7 +96,7 @@ pub struct Registry {
     rig_ids: FxHashMap<(usize, u64), RigId>,
     rig_of: SecondaryMap<HurtboxId, (usize, u64)>,
     /// Hurtboxes that ride no bone.
-    pub loose: SecondaryMap<HurtboxId, ()>,
+    pub boneless: SecondaryMap<HurtboxId, ()>,
     /// Boxes that no step has seen where they are now.
     pub fresh: Vec<VolumeId>,
     /// Reported at the next step, as a box made in code gets its settings one by one.
@@ -119,7 +119,7 @@ impl Registry {
 
     /// Adds the box, or brings it up to date.
     pub fn update(&mut self, member: &Membership, description: Description) -> VolumeId {
-        let Description { shape: resource, mount, enabled, paused, team, role } = description;
+        let Description { shape: resource, mount, enabled, paused, team, box_rules } = description;
         let placed = shapes::to_core_shape(resource.as_ref()).and_then(|shape| Ok((mount?, shape)));
         let problem = placed.as_ref().err().cloned();
         let combatant = member.combatant.key();
@@ -134,8 +134,8 @@ impl Registry {
         let starts = runs(&entry) && !before.is_some_and(runs);
         let is_new = member.id.is_none();
 
-        let id = match role {
-            Role::Hit { rules, body_mask, window } => {
+        let id = match box_rules {
+            BoxRules::Hit { rules, body_mask, window } => {
                 let id = match member.id {
                     Some(VolumeId::Hit(id)) => id,
                     _ => self.core.add_hitbox(member.label.clone(), setup.clone(), rules),
@@ -151,14 +151,14 @@ impl Registry {
                 self.hitboxes.insert(id, HitEntry { entry, walls, window, feed });
                 VolumeId::Hit(id)
             }
-            Role::Hurt(rules) => {
+            BoxRules::Hurt(rules) => {
                 let id = match member.id {
                     Some(VolumeId::Hurt(id)) => id,
                     _ => self.core.add_hurtbox(member.label.clone(), setup.clone(), rules, None),
                 };
                 self.core.configure_hurtbox(id, setup, rules);
                 self.hurtboxes.insert(id, entry);
-                self.seat(id, combatant);
+                self.assign_rig(id, combatant);
                 VolumeId::Hurt(id)
             }
         };
@@ -172,24 +172,24 @@ impl Registry {
         id
     }
 
-    /// Puts a hurtbox in the rig of its skeleton, or among the loose ones.
-    fn seat(&mut self, id: HurtboxId, combatant: u64) {
-        let posture = self.hurtboxes[id].mount(true).and_then(Mount::posture).cloned();
-        let key = posture.as_ref().map(|posture| (Rc::as_ptr(posture).addr(), combatant));
+    /// Puts a hurtbox in the rig of its skeleton, or among those that ride no bone.
+    fn assign_rig(&mut self, id: HurtboxId, combatant: u64) {
+        let poses = self.hurtboxes[id].mount(true).and_then(Mount::poses).cloned();
+        let key = poses.as_ref().map(|poses| (Rc::as_ptr(poses).addr(), combatant));
         let before = self.rig_of.get(id).copied();
-        if let Some((key, posture)) = key.zip(posture) {
+        if let Some((key, poses)) = key.zip(poses) {
             let rig = *self.rig_ids.entry(key).or_insert_with(|| self.core.add_rig());
             self.core.move_to_rig(id, Some(rig));
             if let Some(entry) = self.rigs.entry(rig) {
-                entry.or_insert_with(|| Rig::new(posture)).forget_members();
+                entry.or_insert_with(|| Rig::new(poses)).forget_members();
             }
             self.rig_of.insert(id, key);
-            self.loose.remove(id);
+            self.boneless.remove(id);
         } else {
             if self.rig_of.remove(id).is_some() {
                 self.core.move_to_rig(id, None);
             }
-            self.loose.insert(id, ());
+            self.boneless.insert(id, ());
         }
         if before != key {
             self.tidy_rig(before);
@@ -213,7 +213,7 @@ impl Registry {
             VolumeId::Hit(id) => _ = self.hitboxes.remove(id),
             VolumeId::Hurt(id) => {
                 self.hurtboxes.remove(id);
-                self.loose.remove(id);
+                self.boneless.remove(id);
                 let key = self.rig_of.remove(id);
                 self.tidy_rig(key);
             }

@@ -7,7 +7,7 @@ use godot::prelude::*;
 use hitcone_core::volumes::VolumeId;
 
 use super::mount::Mount;
-use super::registry::Label;
+use super::registry::BoxIdentity;
 use super::system::VolumeSystem;
 use crate::scene::{Handle, World};
 
@@ -15,7 +15,7 @@ use crate::scene::{Handle, World};
 pub struct Membership {
     pub world: Rc<World>,
     pub system: Rc<VolumeSystem>,
-    pub label: Rc<Label>,
+    pub label: Rc<BoxIdentity>,
     pub id: Option<VolumeId>,
     /// Found on entering the tree, and when the property is set.
     pub combatant: Handle,
@@ -29,7 +29,7 @@ impl Membership {
         Some(Self {
             system: world.system(),
             world,
-            label: Label::new(node),
+            label: BoxIdentity::new(node),
             id: None,
             combatant: combatant.into(),
             mount: None,
@@ -37,7 +37,7 @@ impl Membership {
     }
 }
 
-/// The class must also have `role` and `own_problems`.
+/// The class must also have `box_rules` and `own_problems`.
 macro_rules! volume_class {
     ($(#[$($doc:tt)*])* pub struct $class:ident { $($fields:tt)* } impl { $($methods:tt)* }) => {
         $(#[$($doc)*])*
@@ -245,7 +245,7 @@ macro_rules! volume_class {
                     enabled: self.enabled,
                     paused: !self.base().can_process(),
                     team: self.team,
-                    role: self.role(&member.combatant),
+                    box_rules: self.box_rules(&member.combatant),
                 };
                 member.id = Some(member.system.registry.borrow_mut().update(&member, description));
                 self.membership = Some(member);

@@ -8,12 +8,13 @@ use hitcone_core::volumes::VolumeId;
 use super::bodies::BodySweep;
 use super::debug_view::DebugView;
 use super::events::{self, Block};
-use super::gather::{Faults, Reading};
-use super::registry::{Label, Registry};
+use super::gather::{Faults, ReadOptions};
+use super::registry::{BoxIdentity, Registry};
 use super::world_node::CombatWorld3D;
-use super::{CombatHitbox3D, CombatHurtbox3D, posture};
+use super::{CombatHitbox3D, CombatHurtbox3D, skeleton_poses};
 use crate::scene::{Amount, Handle, Rank, System, World, complain, scene_tree, settings};
 
+/// The most hitboxes whose `clip_windows` are looked at in one step.
 const HITBOXES_ASKED: usize = 64;
 
 pub struct VolumeSystem {
@@ -72,28 +73,28 @@ impl VolumeSystem {
     pub fn step(&self, world: &World, delta: f64) {
         let Some(tree) = scene_tree() else { return };
         self.is_stepping.set(true);
-        let mut faults = self.mend_boxes();
+        let mut faults = self.resync_boxes();
         let (history, draws) =
             (self.history_seconds.get().get(), self.debug_draw.get() || tree.is_debugging_collisions_hint());
         let (mut events, mut wanted) = (Vec::new(), Vec::new());
         let blocks = {
             let registry = &mut *self.registry.borrow_mut();
-            let lets_rigs_doze =
+            let lets_rigs_sleep =
                 registry.hurtboxes.len() > settings::crowd_size() && history == 0.0 && !draws;
-            let reading = Reading {
+            let options = ReadOptions {
                 step: self.steps.replace(self.steps.get() + 1),
-                lets_rigs_doze,
+                lets_rigs_sleep,
                 disabled_too: draws,
             };
             registry.refresh_teams(world);
             registry.fresh.clear();
             registry.core.teleport_distance = settings::teleport_distance();
             registry.core.begin_step();
-            registry.read_hitboxes(&reading, &mut faults);
-            registry.read_hurtboxes(&reading, &mut faults);
+            registry.read_hitboxes(&options, &mut faults);
+            registry.read_hurtboxes(&options, &mut faults);
             let blocks = find_walls(registry, world);
             registry.core.find_near(&mut wanted);
-            // In the order of memory.
+            // They are sorted, so that rigs are read in memory order.
             wanted.sort_unstable();
             registry.wake(&wanted, false, &mut faults);
             registry.core.finish_step(delta, &mut events);
@@ -101,7 +102,9 @@ impl VolumeSystem {
             blocks
         };
         for (label, fault) in faults {
-            label.node.peek().inspect(|node| complain(node, fault));
+            if let Some(node) = label.node.peek() {
+                complain(node, fault);
+            }
         }
         // Taken out, because adding its nodes emits the tree's signals.
         let mut view = self.view.take();
@@ -113,13 +116,16 @@ impl VolumeSystem {
 
     /// Has boxes describe themselves again where something that they depend on may have changed.
     /// Gives the problems that remain.
-    pub fn mend_boxes(&self) -> Faults {
-        let skeletons_changed = self.stale_count.replace(posture::stale_count()) != posture::stale_count();
-        let doubtful: Vec<Rc<Label>> = {
+    pub fn resync_boxes(&self) -> Faults {
+        let skeletons_changed =
+            self.stale_count.replace(skeleton_poses::stale_count()) != skeleton_poses::stale_count();
+        let doubtful: Vec<Rc<BoxIdentity>> = {
             let registry = self.registry.borrow();
-            let stale = registry.entries().take_while(|_| skeletons_changed).map(|(_, entry)| entry);
+            // Looking through every box is costly, so it is done only after some skeleton has changed.
+            let suspects = if skeletons_changed { Some(registry.entries()) } else { None };
+            let stale = suspects.into_iter().flatten().map(|(_, entry)| entry);
             let stale = stale.filter(|entry| {
-                entry.mount(true).and_then(|mount| mount.posture()).is_some_and(|posture| posture.is_stale())
+                entry.mount(true).and_then(|mount| mount.poses()).is_some_and(|poses| poses.is_stale())
             });
             // A script may fill `clip_windows` in place. In a crowd, hitboxes take turns to be asked.
             let turns = registry.hitboxes.len().div_ceil(HITBOXES_ASKED).max(1);

@@ -5,7 +5,7 @@ use hitcone_core::glam::Vec3;
 use hitcone_core::lock::{Audience, LockRules, Sensor, Weights};
 
 use super::LockOnTargeter3D;
-use crate::lock::survey::Survey;
+use crate::lock::surroundings::Surroundings;
 use crate::scene::convert::{count, to_affine, to_core};
 use crate::scene::thread::refused_off_main;
 use crate::scene::{Amount, combatant};
@@ -40,14 +40,14 @@ impl LockOnTargeter3D {
     /// Where the cursor of `MODE_MULTI` is.
     pub fn cursor_position(&self) -> Option<Vec3> {
         let cursor = self.state.cursor?;
-        Some(self.survey()?.foe(cursor).ok()?.body.center())
+        Some(self.surroundings()?.foe(cursor).ok()?.body.center())
     }
 
     pub(in crate::lock) fn is_in_a_world(&self) -> bool {
         self.membership.is_some()
     }
 
-    pub(in crate::lock) fn survey(&self) -> Option<Survey> {
+    pub(in crate::lock) fn surroundings(&self) -> Option<Surroundings> {
         if refused_off_main("LockOnTargeter3D") {
             return None;
         }
@@ -77,7 +77,7 @@ impl LockOnTargeter3D {
             },
         };
         let view = to_affine(camera.map_or(pose, |camera| camera.get_camera_transform()));
-        Some(Survey {
+        Some(Surroundings {
             world,
             node,
             combatant,

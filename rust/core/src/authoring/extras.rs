@@ -11,52 +11,52 @@ use crate::timeline::{MarkerError, marker_name, marker_spacing, parse_marker, wi
 
 /// A float, because Godot hands every JSON number on as one.
 const VERSION: f64 = 1.0;
-pub const MAX_MARK_BYTES: usize = 1 << 16;
+pub const MAX_EXTRAS_BYTES: usize = 1 << 16;
 /// In one clip.
 pub const MAX_MARKERS: usize = 512;
 
 #[derive(Debug, Error)]
-pub enum MarkError {
+pub enum ExtrasError {
     #[error("its mark is broken: {0}")]
     Broken(#[from] serde_json::Error),
     #[error("its mark has format version {0}, and this Hitcone reads version {VERSION}")]
     Version(f64),
-    #[error("its mark is longer than {MAX_MARK_BYTES} bytes, or has more than {MAX_MARKERS} markers")]
+    #[error("its mark is longer than {MAX_EXTRAS_BYTES} bytes, or has more than {MAX_MARKERS} markers")]
     TooLarge,
 }
 
-fn parse<T: DeserializeOwned>(json: &str) -> Result<T, MarkError> {
+fn parse<T: DeserializeOwned>(json: &str) -> Result<T, ExtrasError> {
     #[derive(Deserialize)]
     struct Versioned {
         version: f64,
     }
-    if json.len() > MAX_MARK_BYTES {
-        return Err(MarkError::TooLarge);
+    if json.len() > MAX_EXTRAS_BYTES {
+        return Err(ExtrasError::TooLarge);
     }
     match serde_json::from_str::<Versioned>(json)?.version {
         VERSION => Ok(serde_json::from_str(json)?),
-        other => Err(MarkError::Version(other)),
+        other => Err(ExtrasError::Version(other)),
     }
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
 #[serde(rename_all = "lowercase")]
-pub enum Role {
+pub enum BoxKind {
     Hitbox,
     Hurtbox,
 }
 
 #[derive(Clone, Debug, Deserialize, PartialEq)]
-pub struct VolumeMark {
-    pub role: Role,
+pub struct VolumeExtras {
+    pub role: BoxKind,
     pub shape: ShapeKind,
     pub tag: String,
     #[serde(default)]
     pub window: String,
 }
 
-impl VolumeMark {
-    pub fn parse(json: &str) -> Result<Self, MarkError> {
+impl VolumeExtras {
+    pub fn parse(json: &str) -> Result<Self, ExtrasError> {
         parse(json)
     }
 
@@ -69,16 +69,16 @@ impl VolumeMark {
 }
 
 #[derive(Clone, Debug, Deserialize, PartialEq)]
-pub struct ClipMarks {
+pub struct ClipExtras {
     /// Names, and seconds on the glTF animation's own clock.
     markers: Vec<(String, f64)>,
 }
 
-impl ClipMarks {
-    pub fn parse(json: &str) -> Result<Self, MarkError> {
+impl ClipExtras {
+    pub fn parse(json: &str) -> Result<Self, ExtrasError> {
         Some(parse::<Self>(json)?)
             .filter(|marks| marks.markers.len() <= MAX_MARKERS)
-            .ok_or(MarkError::TooLarge)
+            .ok_or(ExtrasError::TooLarge)
     }
 
     /// The names of the windows that it has markers for, whole or not.

@@ -9,10 +9,10 @@ use godot::prelude::*;
 use godot::register::property::{Export, Var};
 
 /// Holds any `Held`, and is declared to the editor as a `Shown`.
-pub struct Loose<Held, Shown>(Held, PhantomData<Shown>);
+pub struct Untyped<Held, Shown>(Held, PhantomData<Shown>);
 
-pub type List<T = Variant> = Loose<AnyArray, Array<T>>;
-pub type Table = Loose<AnyDictionary, VarDictionary>;
+pub type List<T = Variant> = Untyped<AnyArray, Array<T>>;
+pub type Table = Untyped<AnyDictionary, VarDictionary>;
 
 impl<T: Element> From<Array<T>> for List<T> {
     fn from(array: Array<T>) -> Self {
@@ -32,7 +32,7 @@ impl Default for Table {
     }
 }
 
-impl<Held, Shown> Deref for Loose<Held, Shown> {
+impl<Held, Shown> Deref for Untyped<Held, Shown> {
     type Target = Held;
 
     fn deref(&self) -> &Held {
@@ -40,7 +40,7 @@ impl<Held, Shown> Deref for Loose<Held, Shown> {
     }
 }
 
-impl<Held: GodotConvert, Shown: GodotConvert> GodotConvert for Loose<Held, Shown> {
+impl<Held: GodotConvert, Shown: GodotConvert> GodotConvert for Untyped<Held, Shown> {
     type Via = Held::Via;
 
     fn godot_shape() -> GodotShape {
@@ -49,7 +49,7 @@ impl<Held: GodotConvert, Shown: GodotConvert> GodotConvert for Loose<Held, Shown
 }
 
 impl<Held: GodotConvert<Via = Held> + godot::meta::GodotType + Clone, Shown: GodotConvert> Var
-    for Loose<Held, Shown>
+    for Untyped<Held, Shown>
 {
     type PubType = Held;
 
@@ -70,4 +70,4 @@ impl<Held: GodotConvert<Via = Held> + godot::meta::GodotType + Clone, Shown: God
     }
 }
 
-impl<Held, Shown> Export for Loose<Held, Shown> where Self: Var {}
+impl<Held, Shown> Export for Untyped<Held, Shown> where Self: Var {}

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use crate::scene::convert::{key, to_affine};
 use crate::scene::{Handle, Links, OffMain};
 
-pub struct Posture {
+pub struct SkeletonPoses {
     skeleton: Handle<Skeleton3D>,
     /// True once the skeleton has left the tree or changed its bones.
     stale: Cell<bool>,
@@ -22,7 +22,7 @@ pub struct Posture {
 }
 
 thread_local! {
-    static POSTURES: RefCell<FxHashMap<u64, Weak<Posture>>> = RefCell::default();
+    static BY_SKELETON: RefCell<FxHashMap<u64, Weak<SkeletonPoses>>> = RefCell::default();
     static STALE_COUNT: Cell<u64> = const { Cell::new(0) };
 }
 
@@ -31,25 +31,25 @@ pub fn stale_count() -> u64 {
     STALE_COUNT.get()
 }
 
-impl Posture {
+impl SkeletonPoses {
     /// The skeleton must be in the tree.
     pub fn of(skeleton: &Gd<Skeleton3D>, bone: i32) -> Rc<Self> {
-        let known = POSTURES.with_borrow(|postures| postures.get(&key(skeleton))?.upgrade());
-        let posture = known.filter(|posture| !posture.is_stale()).unwrap_or_else(|| Self::new(skeleton));
-        if !posture.finals.borrow().iter().any(|(watched, _)| *watched == bone) {
-            posture.finals.borrow_mut().push((bone, None));
+        let known = BY_SKELETON.with_borrow(|known_poses| known_poses.get(&key(skeleton))?.upgrade());
+        let poses = known.filter(|poses| !poses.is_stale()).unwrap_or_else(|| Self::new(skeleton));
+        if !poses.finals.borrow().iter().any(|(watched, _)| *watched == bone) {
+            poses.finals.borrow_mut().push((bone, None));
         }
-        posture
+        poses
     }
 
     fn new(skeleton: &Gd<Skeleton3D>) -> Rc<Self> {
-        let posture = Rc::new_cyclic(|this: &Weak<Self>| {
+        let poses = Rc::new_cyclic(|this: &Weak<Self>| {
             let mut links = Links::default();
             for signal in ["tree_exiting", "bone_list_changed"] {
-                links.add(skeleton, signal, OffMain::Defer, this, |posture, _| posture.mark_stale());
+                links.add(skeleton, signal, OffMain::Defer, this, |poses, _| poses.mark_stale());
             }
-            links.add(skeleton, "child_order_changed", OffMain::Defer, this, |posture, _| {
-                posture.look_for_modifiers()
+            links.add(skeleton, "child_order_changed", OffMain::Defer, this, |poses, _| {
+                poses.look_for_modifiers()
             });
             Self {
                 skeleton: Handle::new(skeleton),
@@ -59,9 +59,9 @@ impl Posture {
                 _links: links,
             }
         });
-        POSTURES.with_borrow_mut(|postures| postures.insert(key(skeleton), Rc::downgrade(&posture)));
-        posture.look_for_modifiers();
-        posture
+        BY_SKELETON.with_borrow_mut(|known_poses| known_poses.insert(key(skeleton), Rc::downgrade(&poses)));
+        poses.look_for_modifiers();
+        poses
     }
 
     fn look_for_modifiers(self: &Rc<Self>) {
@@ -77,9 +77,9 @@ impl Posture {
         self.modified.replace(found.then(|| {
             let mut links = Links::default();
             let off_main = OffMain::Refuse("following the modifiers of a skeleton");
-            links.add(skeleton, "skeleton_updated", off_main, &Rc::downgrade(self), |posture, _| {
-                let Some(skeleton) = posture.skeleton() else { return };
-                for (bone, pose) in posture.finals.borrow_mut().iter_mut() {
+            links.add(skeleton, "skeleton_updated", off_main, &Rc::downgrade(self), |poses, _| {
+                let Some(skeleton) = poses.skeleton() else { return };
+                for (bone, pose) in poses.finals.borrow_mut().iter_mut() {
                     *pose = Some(to_affine(skeleton.get_bone_global_pose(*bone)));
                 }
             });
@@ -111,7 +111,7 @@ impl Posture {
     /// The skeleton's own place in the world.
     #[inline]
     pub fn place(&self) -> Option<Affine3A> {
-        // Its signals may be blocked, or this posture may have been made while it was already leaving.
+        // Its signals may be blocked, or these poses may have been made while it was already leaving.
         let Some(skeleton) = self.skeleton().filter(|skeleton| skeleton.is_inside_tree()) else {
             self.mark_stale();
             return None;
@@ -130,12 +130,12 @@ impl Posture {
     }
 }
 
-impl Drop for Posture {
+impl Drop for SkeletonPoses {
     fn drop(&mut self) {
-        POSTURES.with_borrow_mut(|postures| {
-            // A newer posture of the same skeleton may have taken the place.
-            if postures.get(&self.skeleton.key()).is_some_and(|posture| posture.strong_count() == 0) {
-                postures.remove(&self.skeleton.key());
+        BY_SKELETON.with_borrow_mut(|known_poses| {
+            // Newer poses of the same skeleton may have taken the place of these.
+            if known_poses.get(&self.skeleton.key()).is_some_and(|poses| poses.strong_count() == 0) {
+                known_poses.remove(&self.skeleton.key());
             }
         });
     }

@@ -23,7 +23,7 @@ pub enum Scope {
     NoTarget,
 }
 
-pub struct Survey {
+pub struct Surroundings {
     pub world: Rc<World>,
     pub node: Gd<Node3D>,
     pub combatant: Handle,
@@ -37,7 +37,7 @@ pub struct Survey {
     pub retargets: bool,
 }
 
-impl Survey {
+impl Surroundings {
     fn judge(&self, view: TargetView) -> Result<TargetView, Reason> {
         if view.combatant == self.combatant || are_allies(self.team, view.team) {
             Err(Reason::Friendly)
