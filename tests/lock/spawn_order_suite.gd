@@ -129,3 +129,33 @@ func test_empty_requests_get_one_warning():
 	mine.mark_target(tanks[1])
 	await _until_marked(mine, [tanks[1]])
 	_close()
+
+
+func test_a_mark_does_not_pass_to_another_part_when_a_client_frees_its_own():
+	await _connect()
+	var tanks = [_tank(_server), _tank(_client)]
+	for tank in tanks:
+		add(CombatTarget3D.new(), {}, tank)
+	var theirs = _lock(_server)
+	var mine = _lock(_client)
+	theirs.mark_target(tanks[0].get_child(0))
+	await _until_marked(mine, [tanks[1]])
+	tanks[1].get_child(0).free()
+	await ticks(10)
+	same(mine.get_marks()[0].part, null)
+	_close()
+
+
+func test_requests_get_through_after_the_tick_rate_is_raised():
+	await _connect()
+	var tanks = [_tank(_server), _tank(_client)]
+	_lock(_server)
+	var mine = _lock(_client)
+	await ticks(150)
+	mine.mark_target(tanks[1])
+	await _until_marked(mine, [tanks[1]])
+	Engine.physics_ticks_per_second = 480
+	mine.clear_marks()
+	await _until_marked(mine, [])
+	Engine.physics_ticks_per_second = 60
+	_close()

@@ -45,6 +45,7 @@ fn a_client_asks_ever_more_rarely_until_it_is_answered() {
     let mut subscription = Subscription::default();
     let asked: Vec<_> = (0..600).filter(|tick| subscription.should_ask(f64::from(*tick) / 64.0)).collect();
     assert_eq!(asked, [0, 16, 48, 112, 240, 496]);
+    assert_eq!((1..100).filter(|turn| subscription.should_ask(f64::from(*turn) * 16.0)).count(), 99);
     subscription.receive(Report::default());
     assert!(!subscription.should_ask(1000.0));
 }
@@ -114,4 +115,14 @@ fn an_empty_message_is_malformed_and_counts_against_the_rate() {
 fn a_successor_clears_the_old_marks_before_it_reports_its_own() {
     let mut clients = with_listeners(&[PILOT, WATCHER]).for_successor();
     assert_eq!(told(&mut clients, &ADDED, PRIVATE, 0.0), [(PILOT, 0), (PILOT, 1)]);
+}
+
+#[test]
+fn a_lost_acknowledgement_does_not_cut_a_client_off() {
+    let mut clients = with_listeners(&[PILOT]);
+    told(&mut clients, &ADDED, PRIVATE, 0.0);
+    assert_eq!(told(&mut clients.for_successor(), &ADDED, PRIVATE, 10.0), [(PILOT, 0), (PILOT, 1)]);
+    assert_eq!(told(&mut clients, &ADDED, PRIVATE, 10.0), []);
+    say(&mut clients, PILOT, Request::Clear, 11.0).unwrap();
+    assert_eq!(told(&mut clients, &NOTHING, PRIVATE, 11.0), [(PILOT, 1)]);
 }

@@ -8,6 +8,7 @@ use super::{MarkState, Report};
 /// Seconds before the first repeat. Each wait is twice the last, since every miss is an error in the
 /// server's log.
 const FIRST_WAIT: f64 = 0.25;
+const LONGEST_WAIT: f64 = 16.0;
 
 #[derive(Clone)]
 pub struct Subscription {
@@ -31,7 +32,7 @@ impl Subscription {
             return false;
         }
         self.repeat_at = now + self.wait;
-        self.wait *= 2.0;
+        self.wait = (self.wait * 2.0).min(LONGEST_WAIT);
         true
     }
 

@@ -31,8 +31,8 @@ struct Client {
     /// True if the marks have changed since its last report.
     is_behind: bool,
     unacknowledged: u32,
-    /// When it last acknowledged a report or had none to acknowledge, in seconds.
-    heard_at: f64,
+    /// When the wait for its next acknowledgement began, in seconds.
+    waited_since: f64,
 }
 
 /// Who is entitled to a targeter's marks.
@@ -64,9 +64,17 @@ impl ClientList {
         self.0.retain(|peer, _| connected.contains(peer));
     }
 
+    /// Call it when the targeter leaves the tree. The acknowledgements that are on their way will find no node.
+    pub fn stop_waiting(&mut self) {
+        for client in self.0.values_mut() {
+            client.unacknowledged = 0;
+        }
+    }
+
     /// The list for a new targeter that takes this one's place. Its clients will not know to speak again.
     pub fn for_successor(&self) -> Self {
         let mut list = self.clone();
+        list.stop_waiting();
         for client in list.0.values_mut() {
             client.holds_old_marks = client.holds_marks;
         }
@@ -90,12 +98,12 @@ impl ClientList {
         // The server's own reports call for these, so they are not held against the client's rate.
         if request == Ok(Request::Acknowledge) && client.unacknowledged > 0 {
             client.unacknowledged -= 1;
-            client.heard_at = now;
+            client.waited_since = now;
             return Ok(None);
         }
         client.rate.admit(now)?;
         let request = request?;
-        if request == Request::Listen || !client.listens {
+        if request == Request::Listen || !client.listens || client.is_silent(now) {
             client.listens = true;
             client.has_asked = true;
             client.unacknowledged = 0;
@@ -121,15 +129,12 @@ impl ClientList {
             let is_in_control = peer == audience.controlling_peer;
             let is_entitled = is_in_control || audience.shares;
             client.is_behind |= news.has_details || !news.changes.is_empty();
-            if client.unacknowledged == 0 {
-                client.heard_at = now;
-            }
-            if !client.listens || now - client.heard_at > SILENCE_SECONDS {
+            if !client.listens || client.is_silent(now) {
                 continue;
             }
             // The new targeter numbers its marks afresh, so the old ones must go before any of those comes.
             if std::mem::take(&mut client.holds_old_marks) {
-                reports.push((peer, client.count(Report::default())));
+                reports.push((peer, client.count(Report::default(), now)));
             }
             let is_urgent = !news.changes.is_empty() || client.unacknowledged < REPORTS_IN_FLIGHT;
             let has_news = is_entitled && client.is_behind && is_urgent;
@@ -145,15 +150,22 @@ impl ClientList {
             client.has_asked = false;
             client.is_behind = false;
             client.was_entitled = is_entitled;
-            reports.push((peer, client.count(report)));
+            reports.push((peer, client.count(report, now)));
         }
         reports
     }
 }
 
 impl Client {
+    fn is_silent(&self, now: f64) -> bool {
+        self.unacknowledged > 0 && now - self.waited_since > SILENCE_SECONDS
+    }
+
     /// Notes that this report is being sent.
-    fn count(&mut self, report: Report) -> Report {
+    fn count(&mut self, report: Report, now: f64) -> Report {
+        if self.unacknowledged == 0 {
+            self.waited_since = now;
+        }
         self.unacknowledged += 1;
         self.holds_marks = !report.marks.is_empty();
         report

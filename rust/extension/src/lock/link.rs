@@ -1,5 +1,7 @@
 //! A targeter's place in Godot's high-level multiplayer.
 
+use std::cell::Cell;
+
 use godot::classes::Engine;
 use godot::classes::multiplayer_api::RpcMode;
 use godot::classes::multiplayer_peer::{ConnectionStatus, TransferMode};
@@ -64,8 +66,15 @@ unsafe impl GodotImmutable for Message {}
 
 /// Seconds of physics ticks. Unlike the game's time, it goes on in a pause and ignores slow motion.
 pub fn now() -> f64 {
-    let engine = Engine::singleton();
-    engine.get_physics_frames() as f64 / f64::from(engine.get_physics_ticks_per_second())
+    thread_local! {
+        /// The tick of the last call, and the seconds until then. They are summed, since the tick rate may change.
+        static CLOCK: Cell<(u64, f64)> = const { Cell::new((0, 0.0)) };
+    }
+    let (engine, (last_tick, before)) = (Engine::singleton(), CLOCK.get());
+    let tick = engine.get_physics_frames();
+    let seconds = before + (tick - last_tick) as f64 / f64::from(engine.get_physics_ticks_per_second());
+    CLOCK.set((tick, seconds));
+    seconds
 }
 
 pub fn role(node: &Node) -> NetworkRole {

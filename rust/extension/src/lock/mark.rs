@@ -71,9 +71,11 @@ impl LockMark {
 
     pub fn update(&mut self, state: &MarkState<u64>) {
         // On a client the target may come after its mark, or be spawned anew. 0 is one that is not there.
+        // A target that has only lost the marked part is not looked at again: its others have moved up.
         if let Subject::Target(part) = state.subject
             && part != 0
             && part != self.part.key()
+            && self.target.in_tree().is_none()
         {
             self.part = from_key(part).into();
             self.target = self.part.get().and_then(|part| part.bind().get_resolved_combatant()).into();

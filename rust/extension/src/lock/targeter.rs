@@ -427,6 +427,7 @@ impl LockOnTargeter3D {
         let locks = world.system::<Locks>();
         locks.targeters.borrow_mut().remove(&order);
         self.state.commands.clear();
+        self.state.clients.stop_waiting();
         if !self.state.clients.is_empty() {
             locks.keep_clients_for(self.base().get_path().to_string(), &self.state.clients);
         }
