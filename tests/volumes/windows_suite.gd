@@ -318,3 +318,21 @@ func test_a_swing_whose_player_is_inactive_for_a_while_strikes_once():
 		await _seconds(0.2)
 		same(pair.map(func(one): return one.sword.is_active()), [is_active, is_active])
 	same(_hits(pair), [1, 1])
+
+
+func test_a_players_script_may_start_a_clip_while_it_is_read():
+	var script = GDScript.new()
+	script.source_code = """extends AnimationPlayer
+var is_armed = true
+func _get(property):
+	if property == &"assigned_animation" and is_armed:
+		is_armed = false
+		play("slash")
+"""
+	script.reload()
+	var dress = func(man):
+		man.player.set_script(script)
+		return man.player.play.bind("idle")
+	var pair = _pair(dress)
+	await _swing(pair, 1, 0.7)
+	same(_hits(pair), [1, 1])

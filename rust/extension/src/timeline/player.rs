@@ -36,12 +36,12 @@ pub fn assigned_clip(player: &AnimationPlayer) -> StringName {
 }
 
 impl PlayerReader {
-    pub fn on_posed(&mut self, player: &Gd<AnimationPlayer>) -> Option<MixerReport> {
+    pub fn on_posed(&mut self, player: &Gd<AnimationPlayer>, name: &StringName) -> Option<MixerReport> {
         if std::mem::take(&mut self.has_just_finished) || (self.is_stopped && !player.is_playing()) {
             return None;
         }
         self.is_stopped = false;
-        self.clip = keep_or_read_clip(self.clip.as_ref(), player, &assigned_clip(player));
+        self.clip = keep_or_read_clip(self.clip.as_ref(), player, name);
         let clip = self.clip.as_ref()?;
         self.position = player.get_current_animation_position();
         self.speed = player.get_playing_speed().into();

@@ -8,7 +8,7 @@ use godot::prelude::*;
 use hitcone_core::timeline::{Frame, Mixer, MixerReport};
 use rustc_hash::FxHashMap;
 
-use super::player::PlayerReader;
+use super::player::{PlayerReader, assigned_clip};
 use super::tree::TreeReader;
 use crate::scene::{Handle, Links, OffMain};
 
@@ -98,7 +98,9 @@ impl Watch {
             self.tree.replace(reader);
             self.pass_on(Some(report));
         } else if let Some(player) = self.mixer_as::<AnimationPlayer>() {
-            let report = self.player.borrow_mut().on_posed(&player);
+            // This too may run a script's `_get`, so it comes before the borrow.
+            let clip = assigned_clip(&player);
+            let report = self.player.borrow_mut().on_posed(&player, &clip);
             self.pass_on(report);
         }
     }
