@@ -91,7 +91,7 @@ pub trait TreeStatus {
 
 /// How a leaf takes part in a frame.
 #[derive(Clone, Copy, PartialEq)]
-enum Part {
+enum Involvement {
     Playing,
     /// It counts on only if it has at most this many seconds left.
     FadingOut(f64),
@@ -121,11 +121,12 @@ impl TreeFollower {
     /// The readings for the frame that the tree has just posed.
     pub fn follow(&mut self, status: &impl TreeStatus) -> Vec<Reading> {
         let mut walk = Walk { status, leaves: &self.leaves, found: Vec::new() };
-        walk.visit(&mut self.root, Part::Playing);
+        walk.visit(&mut self.root, Involvement::Playing);
         let (found, mut readings) = (walk.found, Vec::new());
         for (leaf, memory) in self.leaves.iter_mut().enumerate() {
-            let part = found.iter().find(|(other, _)| *other == leaf).map(|(_, part)| *part);
-            readings.extend(memory.follow(leaf, part, status));
+            let involvement =
+                found.iter().find(|(other, _)| *other == leaf).map(|(_, involvement)| *involvement);
+            readings.extend(memory.follow(leaf, involvement, status));
         }
         readings
     }
@@ -163,26 +164,31 @@ impl LeafMemory {
         Some(status.leaf(leaf, self.reading.as_ref().map(|reading| &reading.clip))?.reading(leaf))
     }
 
-    /// With no part, the walk did not come to the leaf.
-    fn follow(&mut self, leaf: usize, part: Option<Part>, status: &impl TreeStatus) -> Option<Reading> {
+    /// With no involvement, the walk did not come to the leaf.
+    fn follow(
+        &mut self,
+        leaf: usize,
+        involvement: Option<Involvement>,
+        status: &impl TreeStatus,
+    ) -> Option<Reading> {
         let position = status.leaf_position(leaf);
         let has_moved = self.position.replace(position).is_some_and(|before| before != position);
         // A state becomes current a frame before its clip plays. Until then its position is that of its last use.
-        let has_started = part == Some(Part::Playing) && (has_moved || position == 0.0);
+        let has_started = involvement == Some(Involvement::Playing) && (has_moved || position == 0.0);
         if self.reading.is_none() && !has_started {
             return None;
         }
         let now = self.read(leaf, status);
         self.reading = None;
         let (mut reading, remaining) = now?;
-        reading.is_covered = part == Some(Part::Covered);
-        let counts = match part {
-            Some(Part::Playing | Part::Covered) => true,
-            Some(Part::FadingOut(seconds)) => remaining <= seconds + POSITION_TOLERANCE,
+        reading.is_covered = involvement == Some(Involvement::Covered);
+        let counts = match involvement {
+            Some(Involvement::Playing | Involvement::Covered) => true,
+            Some(Involvement::FadingOut(seconds)) => remaining <= seconds + POSITION_TOLERANCE,
             // The tree has moved on in the very frame that played the end of this clip.
             None => remaining <= POSITION_TOLERANCE,
         };
-        if counts && part.is_some() {
+        if counts && involvement.is_some() {
             self.reading = Some(reading.clone());
         }
         counts.then_some(reading)
@@ -203,25 +209,27 @@ impl LeafMemory {
 struct Walk<'a, Status> {
     status: &'a Status,
     leaves: &'a [LeafMemory],
-    found: Vec<(usize, Part)>,
+    found: Vec<(usize, Involvement)>,
 }
 
 impl<Status: TreeStatus> Walk<'_, Status> {
-    fn visit_input(&mut self, inputs: &mut [TreeNode], input: usize, part: Part) {
+    fn visit_input(&mut self, inputs: &mut [TreeNode], input: usize, involvement: Involvement) {
         if let Some(node) = inputs.get_mut(input) {
-            self.visit(node, part);
+            self.visit(node, involvement);
         }
     }
 
-    fn visit(&mut self, node: &mut TreeNode, part: Part) {
-        let fading = |seconds: f64| if part == Part::Covered { part } else { Part::FadingOut(seconds) };
+    fn visit(&mut self, node: &mut TreeNode, involvement: Involvement) {
+        let fading = |seconds: f64| {
+            if involvement == Involvement::Covered { involvement } else { Involvement::FadingOut(seconds) }
+        };
         match node {
             TreeNode::Nothing => {}
-            TreeNode::Leaf(leaf) => self.found.push((*leaf, part)),
+            TreeNode::Leaf(leaf) => self.found.push((*leaf, involvement)),
             TreeNode::Switch { node, inputs } => {
                 let (current, fade) = self.status.switch(*node);
                 if let Some(current) = current {
-                    self.visit_input(inputs, current, part);
+                    self.visit_input(inputs, current, involvement);
                 }
                 if let Some(fade) = fade.filter(|fade| Some(fade.input) != current) {
                     self.visit_input(inputs, fade.input, fading(fade.seconds));
@@ -229,9 +237,13 @@ impl<Status: TreeStatus> Walk<'_, Status> {
             }
             TreeNode::OneShot { node, inputs } => {
                 let OneShotStatus { is_playing, fade_out, keeps_main } = self.status.one_shot(*node);
-                self.visit_input(inputs, 0, if is_playing && !keeps_main { Part::Covered } else { part });
+                self.visit_input(
+                    inputs,
+                    0,
+                    if is_playing && !keeps_main { Involvement::Covered } else { involvement },
+                );
                 if is_playing {
-                    self.visit_input(inputs, 1, part);
+                    self.visit_input(inputs, 1, involvement);
                 } else if let Some(seconds) = fade_out {
                     self.visit_input(inputs, 1, fading(seconds));
                 }
@@ -241,14 +253,14 @@ impl<Status: TreeStatus> Walk<'_, Status> {
                 let heaviest = base.saturating_add_signed(amount.clamp(-1.0, 1.0).round() as isize);
                 for (index, input) in inputs.iter_mut().enumerate() {
                     let shows = index == heaviest || (index == *base && keeps_base);
-                    self.visit(input, if shows { part } else { Part::Covered });
+                    self.visit(input, if shows { involvement } else { Involvement::Covered });
                 }
             }
             TreeNode::BlendSpace { node, points, held } => {
                 // The points are not in step, so changing over in mid-clip would skip or repeat a window.
                 if let Some(point) = *held {
                     let first = self.found.len();
-                    self.visit(&mut points[point].1, part);
+                    self.visit(&mut points[point].1, involvement);
                     if self.found[first..]
                         .iter()
                         .any(|(leaf, _)| self.leaves[*leaf].goes_on(*leaf, self.status))
@@ -261,7 +273,7 @@ impl<Status: TreeStatus> Walk<'_, Status> {
                 let distance = |point: &usize| points[*point].0.distance(position);
                 *held = (0..points.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
                 if let Some(point) = *held {
-                    self.visit(&mut points[point].1, part);
+                    self.visit(&mut points[point].1, involvement);
                 }
             }
         }

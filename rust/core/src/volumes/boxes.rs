@@ -212,7 +212,7 @@ impl<T> Hitbox<T> {
         }
     }
 
-    /// The stretches of this step in which it can strike.
+    /// The spans of this step in which it can strike.
     pub fn spans(&self) -> impl Iterator<Item = [f32; 2]> {
         let whole = (!self.rules.windowed).then_some([0.0, 1.0]);
         let windows =

@@ -207,7 +207,7 @@ impl<T> Volumes<T> {
         self.volume(id).filter(|volume| volume.placed_at == Some(self.step)).map(Volume::motion)
     }
 
-    /// The stretches of this step in which the hitbox can strike.
+    /// The spans of this step in which the hitbox can strike.
     pub fn live_spans(&self, id: HitboxId) -> impl Iterator<Item = [f32; 2]> {
         self.hitboxes
             .get(id)
