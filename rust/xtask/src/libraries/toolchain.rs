@@ -37,7 +37,7 @@ impl Cargo {
         let is_at_hand =
             platform == Platform::host()? && triples.iter().all(|triple| has_standard_library(&own, triple));
         let program = if is_at_hand { own } else { cross_cargo(triples)? };
-        let cargo = Self {
+        let mut cargo = Self {
             tool_folders: program.parent().map(Path::to_owned).into_iter().collect(),
             program,
             target: target.to_owned(),
@@ -45,6 +45,11 @@ impl Cargo {
             environment: Vec::new(),
             uses_zig: false,
         };
+        if !is_at_hand {
+            // Only some targets need this, but they all share their macros, which Cargo would build anew,
+            // with all that uses them, each time that it changed.
+            cargo = cargo.env("RUSTC_BOOTSTRAP", "1");
+        }
         if triples.iter().all(|triple| has_standard_library(&cargo.program, triple)) {
             Ok(cargo)
         } else {
