@@ -11,7 +11,7 @@ use hitcone_core::glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use crate::scene::convert::{number, object};
-use crate::scene::{Handle, Names, call_if_present, report};
+use crate::scene::{Handle, Live, Names, call_if_present, report};
 
 thread_local! {
     static MEASURABLE: RefCell<FxHashMap<InstanceId, Handle<Node3D>>> = RefCell::default();
@@ -41,7 +41,7 @@ pub fn measurable(entry: &Variant, names: &Names) -> Option<Gd<Node3D>> {
 
 #[inline]
 pub fn member<T: Inherits<Object>>(object: &Gd<T>, name: &StringName) -> Variant {
-    if object.is_instance_valid() { object.upcast_ref::<Object>().get(name) } else { Variant::nil() }
+    Live::new(object).map_or_else(Variant::nil, |object| object.get(name))
 }
 
 #[inline]

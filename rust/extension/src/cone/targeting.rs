@@ -3,7 +3,7 @@ use hitcone_core::cone::Cone;
 
 use super::{rows, scripted};
 use crate::scene::convert::{is_freed, object, to_core};
-use crate::scene::names;
+use crate::scene::{Live, names};
 
 /// The cone test, as static functions. Yaw is in radians, and 0 faces +Z.
 ///
@@ -73,7 +73,7 @@ impl ConeTargeting {
             answer.flatten().map(|(distance, _)| distance)
         };
         let measure = |enemy: &Gd<Node3D>| {
-            let foot = to_core(enemy.is_inside_tree().then(|| enemy.get_global_position())?);
+            let foot = to_core(Live::new(enemy).filter(Live::is_inside_tree)?.global_transform().origin);
             // Each member costs more to read than the whole test, so it is read only if it can matter.
             let is_near = |radius| {
                 cone.distance(foot.with_y(origin.y), radius).is_some() && scripted::is_alive(enemy, &names)

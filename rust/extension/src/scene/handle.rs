@@ -5,6 +5,8 @@ use godot::meta::{ClassId, GodotConvert};
 use godot::prelude::*;
 use godot::register::property::{Export, Var};
 
+use super::live::{Live, is_alive};
+
 /// Reads as null once its node is freed. As a property it looks like any other node export.
 pub struct Handle<T: Inherits<Node> = Node>(Option<Gd<T>>);
 
@@ -15,7 +17,13 @@ impl<T: Inherits<Node>> Handle<T> {
 
     #[inline]
     pub fn peek(&self) -> Option<&Gd<T>> {
-        self.0.as_ref().filter(|node| node.is_instance_valid())
+        self.0.as_ref().filter(|node| is_alive(node))
+    }
+
+    /// For the reads that a tick makes by the thousand.
+    #[inline]
+    pub fn live(&self) -> Option<Live<'_, T>> {
+        Live::new(self.0.as_ref()?)
     }
 
     pub fn get(&self) -> Option<Gd<T>> {
@@ -32,7 +40,7 @@ impl<T: Inherits<Node>> Handle<T> {
     where
         T: Inherits<Base>,
     {
-        Handle(self.0.filter(Gd::is_instance_valid).map(Gd::upcast))
+        Handle(self.0.filter(is_alive).map(Gd::upcast))
     }
 
     pub fn to_variant(&self) -> Variant {

@@ -62,8 +62,10 @@ impl Targets {
 
     #[inline]
     fn placed(&self, (view, alive): &(TargetView, bool)) -> Option<TargetView> {
-        view.combatant.peek().filter(|_| *alive)?;
-        let body = Body { foot: to_core(view.part.peek()?.get_global_position()), ..view.body };
+        if !alive || view.combatant.peek().is_none() {
+            return None;
+        }
+        let body = Body { foot: to_core(view.part.live()?.global_transform().origin), ..view.body };
         let team = if view.team != 0 { view.team } else { self.teams.of(view.combatant.key()).unwrap_or(0) };
         Some(TargetView { body, team, ..view.clone() })
     }

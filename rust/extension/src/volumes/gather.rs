@@ -114,12 +114,13 @@ impl Rig {
         core: &mut Volumes<Rc<BoxIdentity>>,
         mut refused: impl FnMut(HurtboxId),
     ) {
-        for member in self.members.iter().filter(|member| wanted(member)) {
-            if !core.has_pose(member.id)
-                && let Some(bone) = self.poses.bone(member.bone)
-                && core.set_pose(VolumeId::Hurt(member.id), &(*place * bone * member.offset)).is_err()
-                && member.enabled
-            {
+        let Some(skeleton) = self.poses.live() else { return };
+        for member in &self.members {
+            if !wanted(member) || core.has_pose(member.id) {
+                continue;
+            }
+            let pose = *place * self.poses.bone_of(&skeleton, member.bone) * member.offset;
+            if core.set_pose(VolumeId::Hurt(member.id), &pose).is_err() && member.enabled {
                 refused(member.id);
             }
         }
@@ -213,7 +214,10 @@ impl Registry {
     pub fn read_poses_only(&self) {
         for rig in self.rigs.values() {
             black_box(rig.poses.place());
-            rig.members.iter().for_each(|member| _ = black_box(rig.poses.bone(member.bone)));
+            let Some(skeleton) = rig.poses.live() else { continue };
+            for member in &rig.members {
+                black_box(rig.poses.bone_of(&skeleton, member.bone));
+            }
         }
         for hitbox in self.hitboxes.values() {
             if let Some(Mount::Bone { poses, bone, .. }) = hitbox.entry.mount(false) {

@@ -64,7 +64,7 @@ impl Mount {
     #[inline]
     pub fn pose(&self) -> Option<Affine3A> {
         match self {
-            Self::Node(node) => Some(to_affine(node.peek()?.get_global_transform())),
+            Self::Node(node) => Some(to_affine(node.live()?.global_transform())),
             Self::Bone { poses, bone, offset } => Some(poses.place()? * poses.bone(*bone)? * *offset),
         }
     }

@@ -9,7 +9,7 @@ use hitcone_core::glam::Affine3A;
 use rustc_hash::FxHashMap;
 
 use crate::scene::convert::{key, to_affine};
-use crate::scene::{Handle, Links, OffMain};
+use crate::scene::{Handle, Links, Live, OffMain};
 
 pub struct SkeletonPoses {
     skeleton: Handle<Skeleton3D>,
@@ -112,21 +112,33 @@ impl SkeletonPoses {
     #[inline]
     pub fn place(&self) -> Option<Affine3A> {
         // Its signals may be blocked, or these poses may have been made while it was already leaving.
-        let Some(skeleton) = self.skeleton().filter(|skeleton| skeleton.is_inside_tree()) else {
+        let Some(skeleton) = self.live().filter(Live::is_inside_tree) else {
             self.mark_stale();
             return None;
         };
-        Some(to_affine(skeleton.get_global_transform()))
+        Some(to_affine(skeleton.global_transform()))
+    }
+
+    #[inline]
+    pub fn live(&self) -> Option<Live<'_, Skeleton3D>> {
+        if self.is_stale() { None } else { self.skeleton.live() }
     }
 
     /// A bone's latest final pose, in the skeleton's space.
     #[inline]
     pub fn bone(&self, bone: i32) -> Option<Affine3A> {
-        let copied = self
-            .has_modifiers()
-            .then(|| self.finals.borrow().iter().find(|(watched, _)| *watched == bone)?.1)
-            .flatten();
-        copied.or_else(|| Some(to_affine(self.skeleton()?.get_bone_global_pose(bone))))
+        Some(self.bone_of(&self.live()?, bone))
+    }
+
+    /// The same, for a caller that reads many bones. `skeleton` must come from [`Self::live`].
+    #[inline]
+    pub fn bone_of(&self, skeleton: &Live<Skeleton3D>, bone: i32) -> Affine3A {
+        if self.has_modifiers()
+            && let Some((_, Some(pose))) = self.finals.borrow().iter().find(|(watched, _)| *watched == bone)
+        {
+            return *pose;
+        }
+        to_affine(skeleton.bone_global_pose(bone))
     }
 }
 
