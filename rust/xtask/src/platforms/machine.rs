@@ -75,6 +75,10 @@ impl Machine {
         let godot = Godot::command([self.runner.clone(), vec![path.into()]].concat())
             .env("HITCONE_RUNNER", self.runner());
         match drawn {
+            // As it quits, Godot waits for its audio thread, and logs an error if that never started.
+            false if self.platform == Platform::WebThreads => {
+                godot.args(["--headless", "--audio-driver", "AudioWorklet"])
+            }
             false => godot.args(["--headless"]),
             true if self.is_web() => godot,
             true => godot.with_window(),
