@@ -60,6 +60,11 @@ impl Machine {
         matches!(self.platform, Platform::Web | Platform::WebThreads)
     }
 
+    /// Under qemu the software renderer is emulated too, and is too slow to be of use.
+    pub fn can_draw(&self) -> bool {
+        self.platform != Platform::LinuxArm64
+    }
+
     /// The runner as one line, for Cargo and for a suite that starts other processes.
     pub fn runner(&self) -> OsString {
         self.runner.join(" ".as_ref())

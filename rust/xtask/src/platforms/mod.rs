@@ -94,6 +94,8 @@ fn add_checks<'a>(plan: &mut Plan<'a>, games: &'a Games, zip: &'a Path) -> Resul
         }
         if let Some(lack) = run.needs.iter().find(|need| !machine.abilities.contains(&need.as_str())) {
             println!("skip  {}: the template has no {lack}", run.label);
+        } else if run.is_drawn() && !machine.can_draw() {
+            println!("skip  {}: nothing is drawn there", run.label);
         } else {
             plan.job(&run.label.clone(), move |tally| {
                 let game = games.tests[usize::from(run.is_on_jolt())].get()?;
@@ -148,7 +150,10 @@ fn original_game(machine: &Machine, zip: &Path) -> Result<()> {
     let (scratch, folder) = (original_game_from(zip)?, tempfile::tempdir()?);
     let (game, picture) =
         (machine.release.export(scratch.path(), folder.path())?, picture_path(machine, "original_game")?);
-    let godot = machine.play(&game, true).args(["--fixed-fps", "60", "--"]);
+    let godot = machine.play(&game, machine.can_draw()).args(["--fixed-fps", "60", "--"]);
+    if !machine.can_draw() {
+        return godot.run()?.require(&["The game runs"]);
+    }
     godot.with_screenshot(&machine.path_of(&picture)).run()?.require(&["Picture taken", "The game runs"])?;
     ensure!(picture.exists(), "no screenshot was saved");
     Ok(())
