@@ -120,3 +120,16 @@ func test_targets_near_refuses_nonsense():
 	expect_error("point must be finite, and radius 0 or more")
 	for asked in [[Vector3(NAN, 0, 0), 5.0], [Vector3.ZERO, NAN], [Vector3.ZERO, -1.0]]:
 		same(targeter.get_targets_near(asked[0], asked[1]), [])
+
+
+func test_a_cone_sees_a_head_over_cover():
+	fighter()
+	targeter.sight_mask = 1
+	targeter.origin_height = 1.5
+	var foe = marked(2, {height = 1.8})
+	var cover = wall(Vector3(0, 0.6, 1.5), Vector3(4, 1.2, 0.1))
+	await ticks(2)
+	same(scan(), [foe] as Array[Node])
+	cover.position.y = 1.4
+	await ticks(2)
+	same(scan(), [] as Array[Node])

@@ -105,6 +105,8 @@ func test_explain_names_the_failed_test():
 	same(targeter.explain(wolf), "in the cone, 2.50 m from its apex")
 	same(targeter.explain(enemy(4)), "out of reach by 1.10 m")
 	same(targeter.explain(enemy(0.5, 1)), "outside the horizontal angle by 15.0 degrees")
+	check("behind the targeter" in targeter.explain(enemy(-2)))
+	check("use_model_front" in targeter.explain(enemy(-9)))
 	same(targeter.explain(drop(1)), "it is an item, and items are never struck")
 	same(targeter.explain(marked(1, {alive = false})), "it is not alive")
 	same(targeter.explain(null), "it is freed, or is no node")

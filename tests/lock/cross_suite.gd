@@ -67,7 +67,8 @@ func test_label_follows_the_keyboard_layout():
 			same(OS.execute("setxkbmap", [layout[0]]), 0)
 			await frames(10)
 			same(LockCross.get_action_label(&"probe"), layout[1])
-	elif DisplayServer.get_name() == "headless":
-		same(LockCross.get_action_label(&"probe"), "Q")
+	elif DisplayServer.get_name() in ["X11", "Windows", "macOS"]:
+		var printed = DisplayServer.keyboard_get_label_from_physical(KEY_Q)
+		same(LockCross.get_action_label(&"probe"), OS.get_keycode_string(printed))
 	else:
-		same(LockCross.get_action_label(&"probe").length(), 1)
+		same(LockCross.get_action_label(&"probe"), "Q")

@@ -214,6 +214,20 @@ func test_single_lock_is_at_once_and_switches_across_the_screen_and_between_part
 	same([lock.get_marks(), lost[-1][1]], [[], lock.REASON_TOGGLED])
 
 
+func test_reset_combatant_ends_the_marks_on_it_and_its_own():
+	lock.mode = lock.MODE_SINGLE
+	var target = foe(6)
+	for combatant in [target, lock.get_parent()]:
+		await ticks(2)
+		lock.toggle_mark()
+		await ticks(2)
+		same(targets(lock.get_marks()), [target])
+		CombatWorld3D.of(lock).reset_combatant(combatant)
+		await ticks(2)
+		same(lock.get_marks().size(), 0)
+	same(lost.size(), 2)
+
+
 func test_single_lock_needs_sight_and_can_move_on_after_a_loss():
 	lock.mode = lock.MODE_SINGLE
 	lock.retarget_on_loss = true

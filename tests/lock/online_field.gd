@@ -40,6 +40,7 @@ func _init():
 	lock.mark_added.connect(func(mark): events.append("added %s" % _title(mark)))
 	lock.lock_acquired.connect(func(mark): events.append("locked %s" % _title(mark)))
 	lock.mark_removed.connect(func(mark, _reason): events.append("removed %s" % _title(mark)))
+	lock.lock_switched.connect(_on_lock_switched)
 	lock.mark_rejected.connect(func(reason): events.append("rejected %d" % reason))
 
 
@@ -48,6 +49,10 @@ func _physics_process(delta):
 		runner.position.x = fmod(runner.position.x + 6 * delta, 600)
 		if streams_runner:
 			_place_runner.rpc(runner.position, Engine.get_physics_frames())
+
+
+func _on_lock_switched(from, to):
+	events.append("switched %s to %s" % [_title(from), _title(to)])
 
 
 func _title(mark):

@@ -87,6 +87,21 @@ func test_honest_marks_arrive_and_are_shared_with_late_joiners_only_on_request()
 	await _close()
 
 
+func test_the_servers_filter_decides_and_a_switch_reaches_the_client():
+	var pilot = await _join()
+	field.lock.controlling_peer = pilot
+	field.lock.mode = LockOnTargeter3D.MODE_SINGLE
+	field.lock.filter = func(foe): return foe.name != &"Tank"
+	var refusal = ["rejected %d" % LockOnTargeter3D.REASON_NO_TARGET]
+	same(await _do(pilot, "call_lock", ["toggle_mark"]), refusal)
+	same(await _do(pilot, "call_lock", ["mark_target", "Tank"]), refusal)
+	await _do(pilot, "call_lock", ["mark_target", "Slow"])
+	field.lock.filter = Callable()
+	var events = await _do(pilot, "call_lock", ["mark_target", "Tank"])
+	same(events, ["switched Slow to Tank", "removed Slow", "added Tank", "locked Tank"])
+	await _close()
+
+
 func test_false_requests_are_refused_and_change_nothing():
 	var pilot = await _join()
 	var other = await _join()

@@ -1,6 +1,9 @@
 class_name Api
 ## The addon's public classes and members, as ClassDB has them.
 
+const SCRIPTS = ["res://addons/hitcone/netfox/combat_rollback.gd"]
+const SCENES = ["res://addons/hitcone/presets/close_range_lock.tscn"]
+
 
 static func classes():
 	var is_ours = func(title): return ClassDB.class_get_api_type(title) == ClassDB.API_EXTENSION
@@ -44,10 +47,28 @@ static func listing():
 			)
 		if sample and not sample is RefCounted:
 			sample.free()
+	for path in SCRIPTS:
+		lines.append_array(_script_listing(path))
+	for path in SCENES:
+		lines.append("scene %s is %s" % [path, load(path).get_state().get_node_type(0)])
 	for setting in ProjectSettings.get_property_list():
 		if setting.name.begins_with("hitcone/"):
 			var default = var_to_str(ProjectSettings.property_get_revert(setting.name))
 			lines.append("setting %s = %s" % [_typed(setting), default])
+	return lines
+
+
+static func _script_listing(path):
+	var script = load(path)
+	var lines = ["script %s extends %s" % [path, script.get_instance_base_type()]]
+	for property in script.get_script_property_list():
+		if property.usage & PROPERTY_USAGE_STORAGE:
+			lines.append("script %s var %s" % [path, _typed(property)])
+	for method in script.get_script_method_list():
+		if not method.name.begins_with("_") and not method.name.begins_with("@"):
+			lines.append(
+				"script %s func %s -> %s" % [path, _signature(method), type_of(method.return)]
+			)
 	return lines
 
 

@@ -67,6 +67,12 @@ func frames(count = 1):
 		await get_tree().process_frame
 
 
+## Waits that much game time, and until a frame has shown it.
+func seconds(duration):
+	await ticks(roundi(duration * 60))
+	await frames(2)
+
+
 ## Sets the properties, then adds the node to `parent`, or to the stage.
 func add(node, properties = {}, parent = null):
 	for key in properties:

@@ -15,8 +15,11 @@ func _slab(x):
 
 
 func test_engine_is_the_one_that_was_asked_for():
-	var is_jolt = ProjectSettings.get_setting("physics/3d/physics_engine") == "Jolt Physics"
-	same("Jolt" in stage.get_world_3d().direct_space_state.get_class(), is_jolt)
+	# The test command says which it wants, so that a setting that was lost on the way is noticed.
+	var wanted = Room.argument("mode")
+	var is_set = ProjectSettings.get_setting("physics/3d/physics_engine") == "Jolt Physics"
+	var is_jolt = "Jolt" in stage.get_world_3d().direct_space_state.get_class()
+	same(is_jolt, wanted == "jolt" if wanted else is_set)
 
 
 func test_queries_give_every_hurtbox_and_body_near_to_far():
@@ -108,3 +111,16 @@ func test_thin_pillar_stops_a_blade_in_mid_arc():
 	await ticks(3)
 	same([_met(landed), _met(blocks)], [[targets[0]], [pillar]])
 	near(blocks[0].fraction, 0.49, 0.02)
+
+
+func test_a_cast_meets_a_huge_triangle_wherever_it_comes():
+	var ground = add(StaticBody3D.new(), {position = Vector3.RIGHT * 200})
+	Props.collide(ground, Props.box(Vector3.ONE * 400).create_trimesh_shape())
+	await ticks(2)
+	var query = CombatQuery3D.of(self)
+	query.body_mask = 1
+	for shape in [Props.sphere_shape(0.05), Props.box_shape(Vector3.ONE * 0.1)]:
+		for index in 50:
+			var from = _at(-0.2 - index / 50.0).translated(Vector3(0, index * 2.7, index))
+			var hits = query.cast_shape(shape, from, from.translated(Vector3.RIGHT * 2))
+			same(_met(hits), [ground])

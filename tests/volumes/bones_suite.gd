@@ -51,6 +51,15 @@ func test_box_rides_the_pose_that_modifiers_leave():
 	near(fist.get_volume_transform().origin, Vector3.ZERO)
 
 
+func test_box_rides_an_internal_modifier_too():
+	var skeleton = rig()
+	var fist = hitbox({bone = "arm"}, skeleton)
+	await ticks(2)
+	skeleton.add_child(Lift.new(), false, INTERNAL_MODE_BACK)
+	await ticks(3)
+	near(fist.get_volume_transform().origin, Vector3.UP * 5)
+
+
 func test_box_finds_a_bone_added_later_and_survives_losing_its_skeleton():
 	var skeleton = rig()
 	var fist = hitbox({bone = "tail", skeleton = skeleton})
@@ -87,6 +96,41 @@ func test_socket_follows_a_bone_without_reparenting():
 	same(skeleton.get_child_count(true), with_socket - 1)
 
 
+func test_a_socket_follows_even_if_its_skeleton_was_busy():
+	var skeleton = rig(["arm"])
+	var torch = add(Node3D.new())
+	var sword = add(Node3D.new(), {}, skeleton)
+	await ticks(2)
+	sword.tree_exiting.connect(func(): CombatRig.attach_to_bone(torch, skeleton, "arm"))
+	expect_error("Parent node is busy")
+	sword.free()
+	await ticks(2)
+	skeleton.set_bone_pose_position(0, Vector3.UP * 3)
+	await ticks(2)
+	near(torch.global_position, Vector3.UP * 3)
+
+
+func test_a_busy_skeleton_gets_no_hurtboxes_and_one_error():
+	var skeleton = add(Puppet.new(), {}, fighter()).skeleton
+	var sword = add(Node3D.new(), {}, skeleton)
+	var made = []
+	sword.tree_exiting.connect(func(): made.append(CombatRig.generate_hurtboxes(skeleton).size()))
+	expect_error("Parent node is busy")
+	sword.free()
+	same(made, [0])
+	check(CombatRig.generate_hurtboxes(skeleton).size() > 5)
+
+
+func test_explain_names_a_fault_in_the_set_up():
+	var boxes = [hitbox(), hurtbox()]
+	for box in boxes:
+		box.bone = "hand"
+		check("set up wrongly: it rides the bone `hand`" in boxes[0].explain(boxes[1]))
+		box.bone = ""
+	boxes[1].enabled = false
+	same(boxes[0].explain(boxes[1]), "the hurtbox is disabled")
+
+
 func test_rig_finds_boxes_by_tag():
 	var body = fighter()
 	var boxes = [hitbox({name = "Sword"}, body), hurtbox({tag = &"head"}, body)]
@@ -95,12 +139,11 @@ func test_rig_finds_boxes_by_tag():
 	same(CombatRig.find_hurtbox(body, "Sword"), null)
 
 
-## The same brawl with skeletons dozing and with all of them read must land the same blows.
-func test_crowd_that_dozes_lands_the_same_blows():
+func test_a_brawl_lands_the_same_blows_at_any_crowd_size():
 	world.auto_step = false
 	var stories = []
-	for dozing in [false, true]:
-		_crowd(dozing)
+	for is_crowd in [false, true]:
+		_crowd(is_crowd)
 		landed.clear()
 		var skeletons = []
 		for index in 30:
@@ -137,7 +180,7 @@ func test_crowd_that_dozes_lands_the_same_blows():
 	same(stories[1], stories[0])
 
 
-func test_query_sees_a_dozing_skeleton_as_of_the_last_step():
+func test_query_sees_a_skeleton_as_of_the_last_step():
 	_crowd(true)
 	var skeleton = rig(["root", "arm"])
 	skeleton.set_bone_pose_position(1, Vector3.RIGHT * 2)

@@ -20,26 +20,21 @@ func _pair(dress, target_radius = 0.05, box = {hit_window = &"swing"}):
 	return pair
 
 
-func _seconds(seconds):
-	await ticks(roundi(seconds * 60))
-	await frames(2)
-
-
-func _swing(pair, times, seconds):
-	await _seconds(0.1)
+func _swing(pair, times, duration):
+	await seconds(0.1)
 	for swing in times:
 		for one in pair:
 			one.attack.call()
-		await _seconds(seconds)
+		await seconds(duration)
 
 
 func _hits(pair):
 	return pair.map(func(one): return one.hits.size())
 
 
-func _hundred(dress, seconds = 0.7, target_radius = 0.05):
+func _hundred(dress, duration = 0.7, target_radius = 0.05):
 	var pair = _pair(dress, target_radius)
-	await _swing(pair, 100, seconds)
+	await _swing(pair, 100, duration)
 	same(_hits(pair), [100, 100])
 
 
@@ -187,7 +182,7 @@ func test_interrupted_clip_that_fades_out_does_not_strike():
 		_travel(one.man, "hurt").call()
 	for one in everyone.slice(2):
 		one.man.tree["parameters/n/request"] = AnimationNodeOneShot.ONE_SHOT_REQUEST_FADE_OUT
-	await _seconds(1.5)
+	await seconds(1.5)
 	same(_hits(everyone), [0, 0, 0, 0])
 	await _swing(everyone, 1, 1.5)
 	same(_hits(everyone), [1, 1, 1, 1])
@@ -209,10 +204,10 @@ func test_interrupt_inside_a_window_closes_it():
 					one.man.player.play("idle", 0.5)
 				_:
 					one.man.player.active = false
-		await _seconds(0.02)
+		await seconds(0.02)
 		for one in pair:
 			hurtbox({position = one.man.position, shape = Props.sphere_shape(3)})
-		await _seconds(1.0)
+		await seconds(1.0)
 		same(_hits(pair), [0, 0], way)
 
 
@@ -228,12 +223,12 @@ func test_hit_stop_and_a_swapped_clip_do_not_strike_again():
 	for one in pair:
 		check(one.sword.is_active(), "a pause keeps the window open")
 		one.man.player.play()
-	await _seconds(0.05)
+	await seconds(0.05)
 	for one in pair:
 		var at = one.man.player.current_animation_position
 		one.man.player.play("running")
 		one.man.player.seek(at)
-	await _seconds(1.0)
+	await seconds(1.0)
 	same(_hits(pair), [1, 1])
 
 
@@ -286,7 +281,7 @@ func test_cone_swing_keeps_pace_with_its_clip_and_ends_when_it_is_left():
 	await _swing(everyone, 1, 0.05)
 	for one in everyone:
 		(_travel(one.man, "hurt") if one.man.tree else _played("idle").call(one.man)).call()
-	await _seconds(1.5)
+	await seconds(1.5)
 	same(told.call(), everyone.map(func(_one): return [10, 10, 1]))
 	for one in everyone:
 		one.clear()
@@ -299,7 +294,7 @@ func test_a_swing_that_a_flinch_covers_strikes_once():
 		man.grow_tree(Swordsman.graph(AnimationNodeOneShot.new(), ["heavy", "flinch"]))
 		return func(): man.tree["parameters/n/request"] = AnimationNodeOneShot.ONE_SHOT_REQUEST_FIRE
 	var pair = _pair(dress, 3.0)
-	await _seconds(0.3)
+	await seconds(0.3)
 	same(_hits(pair), [1, 1])
 	await _swing(pair, 1, 0.4)
 	check(pair.all(func(one): return one.sword.is_active()))
@@ -315,7 +310,7 @@ func test_a_swing_whose_player_is_inactive_for_a_while_strikes_once():
 	for is_active in [false, true]:
 		for one in pair:
 			one.man.player.active = is_active
-		await _seconds(0.2)
+		await seconds(0.2)
 		same(pair.map(func(one): return one.sword.is_active()), [is_active, is_active])
 	same(_hits(pair), [1, 1])
 
@@ -336,3 +331,21 @@ func _get(property):
 	var pair = _pair(dress)
 	await _swing(pair, 1, 0.7)
 	same(_hits(pair), [1, 1])
+
+
+func test_each_lap_of_one_frame_strikes_up_to_the_limit():
+	var man = add(Swordsman.new(Swordsman.PHYSICS_MODE))
+	man.add_clip("spin", 1.0, [0.2, 0.3]).loop_mode = Animation.LOOP_LINEAR
+	blade(man.skeleton, {bone = "arm", hit_window = &"swing"})
+	hurtbox({shape = Props.sphere_shape(3.0)})
+	var counted = []
+	for laps in [3.5, 7.5, 8.5, 30.5]:
+		man.player.speed_scale = 0.0
+		man.player.stop()
+		man.player.play("spin")
+		await ticks(3)
+		landed.clear()
+		man.player.speed_scale = laps * Engine.physics_ticks_per_second
+		await ticks(1)
+		counted.append(landed.size())
+	same(counted, [4, 8, 9, 9])

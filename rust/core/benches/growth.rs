@@ -2,6 +2,8 @@
 
 #[path = "../tests/common/crowd.rs"]
 mod crowd;
+#[path = "../tests/common/ids.rs"]
+mod ids;
 
 use std::hint::black_box;
 use std::time::Instant;
@@ -30,22 +32,11 @@ fn targeters(count: u32) -> Work {
 }
 
 fn marks(count: u32) -> Work {
-    let (near, far) = ((500.0, 1.0), (5000.0, 8.0));
-    let rules = LockRules {
-        single: false,
-        max_marks: 1024,
-        range: 5000.0,
-        has_datalink: false,
-        near,
-        far,
-        decay_seconds: 1.5,
-    };
+    let rules = LockRules { max_marks: 1024, ..LockRules::default() };
     let mut marks = Marks::default();
-    (0..count).for_each(|target| marks.add(Subject::Target(target.into()), &rules));
+    (0..count).for_each(|target| marks.add(Subject::Target(ids::id(target)), None, &rules));
     Box::new(move || {
-        marks.advance(1e-9, &rules, |target| {
-            Ok(Sighting { distance: black_box(target as f32), visible: true })
-        })
+        marks.advance(1e-9, &rules, |_, _| Ok(Sighting { distance: black_box(100.0), visible: true }));
     })
 }
 

@@ -36,18 +36,21 @@ impl TreeStatus for Status {
         (self.amount, self.keeps_base)
     }
 
-    fn blend_position(&self, _: usize) -> Vec2 {
-        Vec2::X * self.amount as f32
+    fn blend_space(&self, _: usize) -> (Vec2, bool) {
+        (Vec2::X * self.amount as f32, false)
+    }
+
+    fn time_scale(&self, _: usize) -> f64 {
+        self.amount
     }
 
     fn leaf_position(&self, leaf: usize) -> f64 {
         self.positions[leaf]
     }
 
-    fn leaf(&self, leaf: usize, _: Option<&Arc<Clip>>) -> Option<LeafStatus> {
+    fn leaf(&self, _: usize, _: Option<&Arc<Clip>>) -> Option<LeafStatus> {
         let clip = Arc::new(Clip::new("clip", 1.0, Looping::Once, []));
-        let position = self.positions[leaf];
-        Some(LeafStatus { clip, position, delta: 0.125, timeline: self.timeline, plays_backward: false })
+        Some(LeafStatus { clip, delta: 0.125, timeline: self.timeline, plays_backward: false })
     }
 }
 
@@ -107,9 +110,17 @@ fn a_blend_follows_its_heavier_side() {
 fn a_blend_space_changes_point_only_when_its_clip_starts_again() {
     let points = [Vec2::ZERO, Vec2::X].into_iter().zip(leaves()).collect();
     let mut follower = started(TreeNode::BlendSpace { node: 0, points, held: None });
-    let at = |position| Status { positions: [position; 2], amount: 1.0, ..Status::default() };
+    let at = |position| Status { positions: [position; 2], amount: 0.9, ..Status::default() };
     assert_eq!(counted(&mut follower, at(0.5)), [(0, PLAYS)]);
     assert_eq!(counted(&mut follower, at(0.125)), [(1, PLAYS)]);
+}
+
+#[test]
+fn a_blend_space_lets_go_of_a_point_that_no_longer_shows() {
+    let points = [Vec2::ZERO, Vec2::X].into_iter().zip(leaves()).collect();
+    let mut follower = started(TreeNode::BlendSpace { node: 0, points, held: None });
+    let status = Status { positions: [0.5; 2], amount: 1.0, ..Status::default() };
+    assert_eq!(counted(&mut follower, status), [(1, PLAYS)]);
 }
 
 #[test]

@@ -1,12 +1,14 @@
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4};
 
 use hitcone_core::cone::{
-    Aim, Body, Cone, Miss, Sighting, Strike, Swing, TargetField, bounce_targets, nearest_first,
+    Aim, Body, Cone, Miss, Sighting, StrikeTiming, Swing, TargetField, bounce_targets, nearest_first,
 };
 use hitcone_core::glam::{Vec3, vec3};
 use proptest::prelude::*;
 
 mod common;
+#[path = "common/ids.rs"]
+mod ids;
 
 fn cone(reach: f64, pull_back: f64, half_angle_deg: f64, vertical_deg: f64) -> Cone {
     Cone { reach, pull_back, half_angle_deg, vertical_deg }
@@ -67,7 +69,8 @@ fn outline_lies_on_the_edge_of_the_tested_region() {
 
 #[test]
 fn combatant_counts_once_at_its_nearest_part_and_ties_go_by_order() {
-    let seen = |combatant, distance, order| Sighting { combatant, distance, order, part: order };
+    let seen =
+        |combatant, distance, order| Sighting { combatant: ids::id(combatant), distance, order, part: order };
     let mut all = vec![seen(1, 3.0, 0), seen(2, 2.0, 2), seen(3, 2.0, 1), seen(1, 1.0, 3)];
     nearest_first(&mut all);
     assert_eq!(all.iter().map(|seen| seen.part).collect::<Vec<_>>(), [3, 1, 2]);
@@ -81,20 +84,20 @@ fn bounces_go_to_unmarked_targets_near_the_primary() {
 
 #[test]
 fn window_scans_until_it_closes_and_once_when_jumped() {
-    let mut swing = Swing::new(Strike::Window(0.4, 0.55), 2);
+    let mut swing = Swing::new(StrikeTiming::Window(0.4, 0.55), 2);
     assert_eq!([0.39, 0.4, 0.54, 0.55].map(|at| scans_on_moving(&mut swing, at)), [0, 1, 1, 0]);
-    assert_eq!([1, 1, 2, 3].map(|target| swing.claim(target)), [true, false, true, false]);
-    let mut jumped = Swing::new(Strike::Window(0.4, 0.55), 2);
+    assert_eq!([1, 1, 2, 3].map(|target| swing.claim(ids::id(target))), [true, false, true, false]);
+    let mut jumped = Swing::new(StrikeTiming::Window(0.4, 0.55), 2);
     assert_eq!([0.8, 0.9].map(|at| scans_on_moving(&mut jumped, at)), [1, 0]);
 }
 
 #[test]
 fn each_listed_frame_strikes_once_with_a_fresh_budget() {
-    let mut swing = Swing::new(Strike::Frames(vec![0.2, 0.4, 0.5]), 1);
+    let mut swing = Swing::new(StrikeTiming::Moments(vec![0.2, 0.4, 0.5]), 1);
     assert_eq!([0.19, 0.2, 0.3].map(|at| scans_on_moving(&mut swing, at)), [0, 1, 0]);
-    assert_eq!([7, 8].map(|target| swing.claim(target)), [true, false]);
+    assert_eq!([7, 8].map(|target| swing.claim(ids::id(target))), [true, false]);
     assert_eq!(scans_on_moving(&mut swing, 1.0), 2);
-    assert!(swing.claim(7));
+    assert!(swing.claim(ids::id(7)));
 }
 
 #[test]
@@ -113,6 +116,15 @@ fn aiming_at_the_cylinder_finds_a_foe_dead_ahead_and_a_tall_boss() {
     assert_eq!(why(vec3(1.0, 0.0, 0.0)), Err("outside the horizontal angle by 60.0 degrees".into()));
     assert_eq!(why(vec3(0.0, 4.0, 2.5)), Err("outside the vertical angle by 45.0 degrees".into()));
     assert!(why(vec3(0.0, 0.0, -3.0)).is_err());
+}
+
+#[test]
+fn a_cylinder_at_the_fighters_back_is_found_only_by_a_cone_that_reaches_round() {
+    let finds = |half_angle_deg, z: f32| {
+        let aim = Aim { at_cylinder: true, ..Aim::level(Vec3::Y, 0.0) };
+        cone(2.4, 0.5, half_angle_deg, 40.0).aimed(&aim).distance_to(&standing(Vec3::Z * z)).is_some()
+    };
+    assert_eq!([finds(30.0, -0.8), finds(30.0, -0.4), finds(120.0, -0.8)], [false, true, true]);
 }
 
 #[test]

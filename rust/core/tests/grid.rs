@@ -1,15 +1,16 @@
-//! Sight, against itself and against an exact test of every cell.
+//! Sight and the list of valid cells, each against a slow and plain way to the same answer.
 
+#[path = "common/boards.rs"]
+mod boards;
 mod common;
 
-use hitcone_core::glam::{DVec3, ivec3};
-use hitcone_core::grid::{Area, Board, Cell, Rules, Skill, Terrain, Wanted, sees};
+use boards::{SKILL, board, footprint, metric, terrain};
+use hitcone_core::glam::{DVec3, IVec3, ivec3};
+use hitcone_core::grid::{Area, Board, Cell, CellSet, Footprint, Metric, Rules, Sight, Skill, Wanted};
 use proptest::prelude::*;
 
-fn terrain(solid: &[Cell]) -> Terrain {
-    let mut terrain = Terrain::default();
-    solid.iter().for_each(|cell| terrain.set_solid(*cell, true).unwrap());
-    terrain
+fn sees(terrain: &CellSet, from: Cell, to: Cell, [eye, center]: [f64; 2]) -> bool {
+    Sight::new(eye, center).is_clear(terrain, from, to)
 }
 
 fn cell(levels: i32) -> impl Strategy<Value = Cell> {
@@ -26,6 +27,25 @@ fn crosses(from: DVec3, to: DVec3, cell: Cell, margin: f64) -> bool {
 fn graze_is_blocked_only_with_no_way_round() {
     let passes = |solid: &[Cell]| sees(&terrain(solid), Cell::ZERO, ivec3(1, 0, 1), [0.9, 0.5]);
     assert_eq!([passes(&[Cell::X]), passes(&[Cell::Z]), passes(&[Cell::X, Cell::Z])], [true, true, false]);
+}
+
+#[test]
+fn each_metric_has_its_own_circle() {
+    let rules = Rules { require_floor: false, count_height: false, sight: Sight::new(0.9, 0.5) };
+    let cells = |metric| {
+        let skill = Skill { metric, area: Area::Circle, area_size: 2, ..SKILL };
+        Board::<()>::new(|_| true).affected_cells(Cell::ZERO, Cell::ZERO, &skill, &rules).len()
+    };
+    assert_eq!([Metric::Manhattan, Metric::Chebyshev, Metric::Euclidean].map(cells), [13, 25, 21]);
+}
+
+#[test]
+fn floors_are_found_across_the_words_of_a_tall_column() {
+    let floors = [-64, -17, -2, 15, 47, 62].map(|y| ivec3(1, y, 0));
+    let board = board(&floors, &[Cell::ZERO.into()]);
+    let rules = Rules { require_floor: true, count_height: false, sight: Sight::new(0.9, 0.5) };
+    let cells = board.valid_cells(&board.caster(1).unwrap(), &Skill { ignore_cover: true, ..SKILL }, &rules);
+    assert_eq!(cells, floors.map(|floor| floor + IVec3::Y));
 }
 
 proptest! {
@@ -53,17 +73,38 @@ proptest! {
     }
 
     #[test]
-    fn valid_cells_are_those_that_pass_one_by_one(
-        solid in prop::collection::vec(cell(3), 80), units in prop::collection::vec(cell(4), 12), kind in 0..4usize, count_height: bool,
+    fn sight_between_large_units_is_symmetric_on_one_level(
+        walls in prop::collection::vec((cell(1), 1..4), 10..40), pairs in prop::collection::vec((footprint(1), footprint(1)), 100),
     ) {
-        let mut board = Board::<()>::new(|_| true);
-        board.terrain = terrain(&solid);
-        let placed: Vec<_> = (1..).zip(units).filter(|(unit, cell)| board.place(*unit, *cell, *unit as i64 % 3).is_ok()).collect();
-        let wanted = [Wanted::Enemy, Wanted::Ally, Wanted::Empty, Wanted::Any][kind];
-        let skill = Skill { min_range: 1, max_range: 5, wanted, area: Area::Single, area_size: 0, ignore_cover: false, cost: 0, cooldown: 0 };
-        let (caster, rules) = (board.caster(placed[0].0).unwrap(), Rules { require_floor: true, count_height, heights: [0.9, 0.5] });
-        let everywhere = (-10..10).flat_map(|x| (-10..10).flat_map(move |z| (-6..10).map(move |y| ivec3(x, y, z))));
-        let expected: Vec<_> = everywhere.filter(|cell| board.check_target(&caster, *cell, &skill, &rules).is_ok()).collect();
-        prop_assert_eq!(board.valid_cells(&caster, &skill, &rules), expected);
+        let walls: Vec<_> = walls.into_iter().flat_map(|(cell, height)| Footprint { cell, size: ivec3(1, height, 1) }.cells()).collect();
+        let (terrain, sight) = (terrain(&walls), Sight::new(0.9, 0.5));
+        for (a, b) in pairs {
+            prop_assert_eq!(sight.joins(&terrain, &a, &b), sight.joins(&terrain, &b, &a), "{:?} {:?}", a, b);
+        }
+    }
+
+    #[test]
+    fn a_distance_is_that_of_its_formula(gap in (0..9i64, 0..9i64, 0..9i64), radius in 0..12) {
+        let (x, y, z) = gap;
+        let distances = [x + y + z, x.max(y).max(z), ((x * x + y * y + z * z) as f64).sqrt().round() as i64];
+        for (metric, distance) in [Metric::Manhattan, Metric::Chebyshev, Metric::Euclidean].into_iter().zip(distances) {
+            prop_assert_eq!(metric.is_within(gap.into(), radius), distance <= radius.into());
+        }
+    }
+
+    #[test]
+    fn valid_cells_are_those_that_pass_one_by_one(
+        solid in prop::collection::vec(cell(3), 50), units in prop::collection::vec(footprint(4), 14), metric in metric(),
+        min_range in 0..3, count_height: bool, require_floor: bool, by_route: bool, eye in 0.5..2.5,
+    ) {
+        let board = board(&solid, &units);
+        let caster = (1..=14).find_map(|unit| board.caster(unit)).unwrap();
+        let rules = Rules { require_floor, count_height, sight: Sight::new(eye, 0.5) };
+        for wanted in [Wanted::Enemy, Wanted::Ally, Wanted::Empty, Wanted::Any] {
+            let skill = Skill { min_range, max_range: 2, wanted, metric, by_route, ..SKILL };
+            let everywhere = Footprint { cell: (caster.footprint.cell - 4).with_y(-2), size: ivec3(10, 10, 10) }.cells();
+            let expected: Vec<_> = everywhere.filter(|cell| board.check_target(&caster, *cell, &skill, &rules).is_ok()).collect();
+            prop_assert_eq!(board.valid_cells(&caster, &skill, &rules), expected, "{:?}", wanted);
+        }
     }
 }

@@ -1,32 +1,29 @@
 use std::f32::consts::PI;
 
+use hitcone_core::Simulation;
 use hitcone_core::geometry::{Motion, Shape, ShapeError, Sweeper};
 use hitcone_core::glam::{Affine3A, DQuat, DVec3, Quat, Vec3, vec3};
-use hitcone_core::volumes::{HitRules, HurtRules, Phase, Probe, Search, Setup, VolumeId, Volumes};
+use hitcone_core::volumes::{EventKind, HitRules, HurtRules, Probe, Search, Setup, VolumeId, Volumes};
 use parry3d_f64::math::Pose;
 use parry3d_f64::shape::SharedShape;
 use proptest::prelude::*;
 
 mod common;
 
-fn setup(shape: &Shape, combatant: u64) -> Setup {
-    Setup { shape: Some(shape.clone()), combatant, enabled: true, ..Setup::default() }
-}
-
-/// Runs the two motions as one step of a world, so that the broad phase is tested too.
+/// Runs the two motions as one step of a world, so that the broad kind is tested too.
 fn lands(hit: (&Shape, [Affine3A; 2]), hurt: (&Shape, [Affine3A; 2])) -> bool {
-    let mut world = Volumes::default();
-    let hitbox = VolumeId::Hit(world.add_hitbox((), setup(hit.0, 1), HitRules::default()));
-    let hurtbox = VolumeId::Hurt(world.add_hurtbox((), setup(hurt.0, 2), HurtRules::default(), None));
+    let mut world = Simulation::default();
+    let [striker, struck] = [hit.0, hurt.0].map(|shape| Setup::new(shape.clone(), world.combatants.add()));
+    let hitbox = VolumeId::Hit(world.add_hitbox(striker, HitRules::default()));
+    let hurtbox = VolumeId::Hurt(world.volumes.add_hurtbox(struck, HurtRules::default()));
     let mut events = Vec::new();
-    world.introduce(hitbox, &hit.1[0], true).unwrap();
-    world.introduce(hurtbox, &hurt.1[0], true).unwrap();
-    world.begin_step();
-    world.set_pose(hitbox, &hit.1[1]).unwrap();
-    world.set_pose(hurtbox, &hurt.1[1]).unwrap();
-    world.find_near(&mut Vec::new());
-    world.finish_step(0.016, &mut events);
-    events.iter().any(|event| matches!(event.phase, Phase::Landed(_)))
+    for end in 0..2 {
+        world.begin_boxes(&|_, _| Vec::new());
+        world.volumes.set_pose(hitbox, &hit.1[end]).unwrap();
+        world.volumes.set_pose(hurtbox, &hurt.1[end]).unwrap();
+        world.finish_boxes(0.016, &mut events);
+    }
+    events.iter().any(|event| matches!(event.kind, EventKind::Landed(_)))
 }
 
 #[test]
@@ -222,11 +219,11 @@ proptest! {
     fn ray_from_far_away_enters_at_the_surface(kind in 0..5usize, size in size(), pose in screw(), from in vector(900.0), aim in vector(0.01)) {
         let (ours, theirs) = shapes(kind, size);
         let mut world = Volumes::default();
-        let id = world.add_hurtbox((), setup(&ours, 1), HurtRules::default(), None);
-        world.introduce(VolumeId::Hurt(id), &pose.ends(DVec3::ZERO)[0], false).unwrap();
+        world.add_hurtbox(Setup::new(ours, Default::default()), HurtRules::default());
+        world.preview_fresh_hurtboxes(|_| Some(pose.ends(DVec3::ZERO)[0]));
         let center = pose.start.transform_point((aim * size * 10.0).as_dvec3()).as_vec3();
         let probe = Probe::Ray(from, center + (center - from) * 0.5);
-        let found = world.query(&Search { probe, mask: 1, rewind_seconds: 0.0, sees_paused: false });
+        let found = world.query(&Search { probe, mask: 1, rewind_seconds: 0.0, sees_paused: false }, &Default::default());
         prop_assert_eq!(found.len(), 1);
         let touch = found[0].touch;
         let height = |step: f32| theirs.distance_to_point(&pose.start, (touch.point + touch.normal * step).as_dvec3(), true);

@@ -1,42 +1,50 @@
 //! How a team passes from a target to its combatant, and on to boxes and targeters.
 
-use hitcone_core::teams::{InheritedTeam, Teams};
+use hitcone_core::combatants::{CombatantId, Combatants, TargetSettings};
 
-const ARCHER: u64 = 7;
-const STRANGER: u64 = 8;
+fn on_team(combatant: CombatantId, team: i64) -> TargetSettings {
+    TargetSettings { team, ..TargetSettings::new(combatant) }
+}
 
 #[test]
 fn the_earliest_target_with_a_team_gives_it() {
-    let mut teams = Teams::default();
-    teams.add_part(ARCHER, 3, 30);
-    teams.add_part(ARCHER, 1, 0);
-    teams.add_part(ARCHER, 2, 20);
-    assert_eq!(teams.parts_of(ARCHER).collect::<Vec<_>>(), [1, 2, 3]);
-    assert_eq!(teams.of(ARCHER), Some(20));
-    teams.remove_part(ARCHER, 2);
-    assert_eq!(teams.of(ARCHER), Some(30));
-    assert_eq!(teams.of(STRANGER), None);
+    let mut combatants = Combatants::default();
+    let (archer, stranger) = (combatants.add(), combatants.add());
+    let targets = [0, 20, 30].map(|team| combatants.add_target(on_team(archer, team)));
+    assert_eq!(combatants.targets_of(archer), targets);
+    assert_eq!([archer, stranger].map(|combatant| combatants.team_of(combatant, 0)), [20, 0]);
+    combatants.remove_target(targets[1]);
+    assert_eq!(combatants.team_of(archer, 0), 30);
 }
 
 #[test]
 fn an_arrow_keeps_its_side_when_its_archer_is_gone() {
-    let (mut teams, mut arrow) = (Teams::default(), InheritedTeam::default());
-    teams.add_part(ARCHER, 1, 5);
-    assert_eq!(arrow.resolve(&teams, ARCHER, 0), 5);
-    teams.remove_part(ARCHER, 1);
-    assert_eq!(arrow.resolve(&teams, ARCHER, 0), 5);
-    assert_eq!(arrow.resolve(&teams, ARCHER, 9), 9, "its own team comes first");
-    assert_eq!(arrow.resolve(&teams, STRANGER, 0), 0, "a new owner does not get the old one's team");
+    let mut combatants = Combatants::default();
+    let archer = combatants.add();
+    let target = combatants.add_target(on_team(archer, 5));
+    combatants.set_target(target, None);
+    assert_eq!(combatants.team_of(archer, 0), 5);
+    assert_eq!(combatants.team_of(archer, 9), 9, "its own team comes first");
+    combatants.set_target(target, Some(on_team(archer, 0)));
+    assert_eq!(combatants.team_of(archer, 0), 0, "an archer that comes back with no team takes it away");
 }
 
 #[test]
-fn an_archer_that_comes_back_with_no_team_takes_the_arrows_away() {
-    let (mut teams, mut arrow) = (Teams::default(), InheritedTeam::default());
-    teams.add_part(ARCHER, 1, 5);
-    arrow.resolve(&teams, ARCHER, 0);
-    let revision = teams.revision();
-    teams.remove_part(ARCHER, 1);
-    teams.add_part(ARCHER, 2, 0);
-    assert_ne!(teams.revision(), revision);
-    assert_eq!(arrow.resolve(&teams, ARCHER, 0), 0);
+fn a_target_that_comes_back_goes_to_the_end_of_the_order() {
+    let mut combatants = Combatants::default();
+    let boss = combatants.add();
+    let [head, tail] = [1, 2].map(|team| combatants.add_target(on_team(boss, team)));
+    combatants.set_target(head, None);
+    combatants.set_target(head, Some(on_team(boss, 1)));
+    assert_eq!((combatants.targets_of(boss), combatants.team_of(boss, 0)), (&[tail, head][..], 2));
+}
+
+#[test]
+fn an_arrow_keeps_its_side_when_the_last_target_to_go_has_no_team() {
+    let mut combatants = Combatants::default();
+    let archer = combatants.add();
+    let [head, body] = [0, 5].map(|team| combatants.add_target(on_team(archer, team)));
+    combatants.remove_target(body);
+    combatants.remove_target(head);
+    assert_eq!(combatants.team_of(archer, 0), 5);
 }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use hitcone_core::timeline::{
-    Advance, Clip, Looping, MarkerError, Mixer, MixerReport, Passage, Reading, Window, WindowPhase,
-    WindowSpans, WindowTracker, windows_from_markers,
+    Advance, BoxKind, Clip, Looping, MarkerError, Mixer, MixerReport, Passage, Reading, Window, WindowSpans,
+    WindowState, WindowTracker, windows_from_markers,
 };
 use proptest::prelude::*;
 
@@ -14,7 +14,7 @@ mod common;
 struct Player {
     mixer: Mixer,
     tracker: WindowTracker,
-    phase: WindowPhase,
+    state: WindowState,
 }
 
 fn clip(name: &str) -> Arc<Clip> {
@@ -27,9 +27,10 @@ fn reading(position: f64, delta: f64) -> Reading {
 
 impl Player {
     fn report(&mut self, report: MixerReport, windows: &[(f64, f64)]) -> &mut Self {
-        let frame = self.mixer.report(&report);
-        self.tracker
-            .add_frame(&frame, |_| windows.iter().map(|&(start, end)| Window { start, end }).collect());
+        let frame = self.mixer.report(report).unwrap();
+        self.tracker.add_frame(&frame, false, |_| {
+            windows.iter().map(|&(start, end)| Window { start, end }).collect()
+        });
         self
     }
 
@@ -41,7 +42,7 @@ impl Player {
     fn step(&mut self) -> Vec<(i32, i32, bool)> {
         let mut window = WindowSpans::default();
         self.tracker.collect(&mut window);
-        self.phase = window.phase;
+        self.state = window.state;
         window
             .spans
             .iter()
@@ -84,7 +85,7 @@ fn clip_swapped_inside_its_window_does_not_open_it_again_but_a_restart_does() {
         [(0, 100, false)]
     );
     assert_eq!(player.frame(Reading { clip: clip("other"), ..reading(0.0, 0.1) }, window).step(), []);
-    assert_eq!(player.phase, WindowPhase::Cued);
+    assert_eq!(player.state, WindowState::Cued);
     assert_eq!(
         player.frame(Reading { clip: clip("other"), ..reading(0.1, 0.1) }, window).step(),
         [(0, 100, true)]
@@ -105,13 +106,13 @@ fn a_covered_or_halted_clip_strikes_nothing_and_then_goes_on_with_its_swing() {
     let (mut player, window) = (Player::default(), &[(0.1, 0.9)]);
     player.frame(reading(0.2, 0.2), window).step();
     assert_eq!(player.frame(Reading { is_covered: true, ..reading(0.3, 0.1) }, window).step(), []);
-    assert_eq!(player.phase, WindowPhase::Suspended);
+    assert_eq!(player.state, WindowState::Suspended);
     assert_eq!(player.frame(reading(0.4, 0.1), window).step(), [(100, 100, false)]);
     player.tracker.suspend();
     assert_eq!(player.step(), []);
     assert_eq!(player.frame(reading(0.5, 0.1), window).step(), [(100, 100, false)]);
     assert_eq!(player.frame(Reading { is_covered: true, ..reading(0.95, 0.45) }, window).step(), []);
-    assert_eq!(player.phase, WindowPhase::Closed);
+    assert_eq!(player.state, WindowState::Closed);
 }
 
 #[test]
@@ -123,10 +124,21 @@ fn a_clip_shorter_than_a_frame_opens_its_window_at_every_play() {
 }
 
 #[test]
+fn each_lap_of_a_frame_opens_the_window_up_to_the_limit() {
+    let spin = Arc::new(Clip::new("spin", 1.0, Looping::Repeat, []));
+    for (laps, openings) in [(3.5, 4), (7.5, 8), (8.5, 9), (100.5, 9), (100.1, 8)] {
+        let (mut player, window) = (Player::default(), &[(0.2, 0.3)]);
+        player.frame(Reading::new(&spin, 0.0, Advance::By(0.0)), window).step();
+        let spans = player.frame(Reading::new(&spin, laps % 1.0, Advance::By(laps)), window).step();
+        assert_eq!(spans.iter().filter(|span| span.2).count(), openings, "{laps} laps");
+    }
+}
+
+#[test]
 fn stopping_drops_the_frames_that_no_step_has_seen() {
     let (mut player, window) = (Player::default(), &[(0.1, 0.9)]);
     assert_eq!(player.frame(reading(0.2, 0.2), window).report(MixerReport::Stopped, window).step(), []);
-    assert_eq!(player.phase, WindowPhase::Closed);
+    assert_eq!(player.state, WindowState::Closed);
 }
 
 #[test]
@@ -142,7 +154,7 @@ fn a_clip_that_a_script_advances_is_followed_through_a_wrap() {
 fn a_passage_waits_for_its_clip_and_ends_at_a_restart() {
     let (mut mixer, mut passage) = (Mixer::default(), Passage::default());
     let mut play = |reading| {
-        passage.add_frame("slash", &mixer.report(&MixerReport::Posed(vec![reading])));
+        passage.add_frame("slash", &mixer.report(MixerReport::Posed(vec![reading])).unwrap());
         (passage.progress, passage.has_left)
     };
     assert_eq!(play(Reading { clip: clip("idle"), ..reading(0.7, 0.1) }), (None, false));
@@ -160,11 +172,18 @@ fn markers_pair_by_name_and_number() {
         ("hitbox:swing:2", 0.5),
         ("hitbox:kick", 0.0),
         ("step", 0.3),
+        ("hurtbox:swing", 0.7),
+        ("hurtbox:swing:end", 0.8),
     ];
-    let window = |start, end| ("swing", Ok(Window { start, end }));
+    let window = |kind, start, end| ((kind, "swing"), Ok(Window { start, end }));
     assert_eq!(
         windows_from_markers(markers),
-        [("kick", Err(MarkerError::NoEnd("hitbox:kick".into()))), window(0.1, 0.2), window(0.5, 0.6)]
+        [
+            ((BoxKind::Hitbox, "kick"), Err(MarkerError::NoEnd("hitbox:kick".into()))),
+            window(BoxKind::Hitbox, 0.1, 0.2),
+            window(BoxKind::Hitbox, 0.5, 0.6),
+            window(BoxKind::Hurtbox, 0.7, 0.8)
+        ]
     );
 }
 

@@ -1,4 +1,4 @@
-use hitcone_core::cone::Strike;
+use hitcone_core::cone::StrikeTiming;
 use hitcone_core::cone::weapons::{BUILT_IN, FileError, MAX_DEPTH, MAX_FILE_BYTES, Timing, WeaponTable};
 
 const FILE: &str = r#"(
@@ -47,7 +47,7 @@ fn a_step_with_a_list_of_fractions_has_single_hits_and_no_window() {
     let pike = table.get(4);
     assert_eq!(
         [1, 2].map(|step| pike.strike(step, true)),
-        [Strike::Window(0.3, 0.5), Strike::Frames(vec![0.6, 0.9])]
+        [StrikeTiming::Window(0.3, 0.5), StrikeTiming::Moments(vec![0.6, 0.9])]
     );
     assert_eq!([1, 2].map(|step| pike.step(step).hits_at_once(3)), [3, 1]);
 }
@@ -56,6 +56,7 @@ fn a_step_with_a_list_of_fractions_has_single_hits_and_no_window() {
 fn ordinary_ways_of_saving_and_typing_read_alike() {
     for variant in [
         BUILT_IN.replace('\n', "\r\n"),
+        BUILT_IN.replace('\n', "\r"),
         format!("\u{feff}{BUILT_IN}"),
         BUILT_IN.replace(".0,", ","),
         BUILT_IN.replace("combo_steps: 3,", "combo_steps: 3.0, /* three */"),
@@ -144,7 +145,26 @@ fn text_in_another_encoding_is_named_as_such() {
 
 #[test]
 fn a_file_with_no_table_says_why() {
-    for text in ["", "// Saved with bare carriage returns.\r(version: 1, weapons: {})"] {
+    for text in ["", "// (version: 1, weapons: {})"] {
         assert!(WeaponTable::parse(text.as_bytes()).unwrap_err().to_string().contains("is all comment"));
     }
+}
+
+#[test]
+fn slips_of_typing_are_named_with_their_line() {
+    for (from, to, line, cause) in [
+        ("3.0", "3,25", 5, "`3,25` has a decimal comma; write 3.25"),
+        (": 0.5", ":\u{a0}0.5", 6, "special space (U+00A0)"),
+        ("    weapons", "\u{a0}weapons", 2, "special space (U+00A0)"),
+        ("\"Pike\"", "“Pike”", 4, "“ is a curly quote"),
+        ("\"Pike\"", "\"Pike”", 4, "” is a curly quote"),
+        ("\"Pike\",", "\"Pike”,\n extra: (sound: \"thud\"),", 4, "” is a curly quote"),
+    ] {
+        let error = error(from, to);
+        assert!(error.starts_with(&format!("line {line}: ")) && error.contains(cause), "{error}");
+    }
+    let innocent = error("\"Pike\",", "\"King’s\u{a0}pike\" // “sharp”, reach: 1,5");
+    assert!(innocent.contains("Expected comma"), "{innocent}");
+    let with_returns = parse(&FILE.replace("20.0", "wide").replace('\n', "\r")).unwrap_err();
+    assert!(with_returns.to_string().starts_with("line 7: "), "{with_returns}");
 }

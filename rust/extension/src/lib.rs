@@ -14,6 +14,8 @@ mod hud;
 mod lock;
 mod reach;
 mod scene;
+mod target;
+mod tick;
 mod timeline;
 mod volumes;
 
@@ -28,6 +30,7 @@ unsafe impl ExtensionLibrary for Hitcone {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
             scene::settings::register();
+            scene::set_driver(tick::drive_from);
             hud::watch_devices();
         }
     }

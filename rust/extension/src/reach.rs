@@ -3,10 +3,12 @@
 
 use godot::classes::{CollisionShape3D, Shape3D};
 use godot::prelude::*;
-use hitcone_core::reach::{self, Spawn};
+use hitcone_core::reach::{self, Dummy, Spawn};
 
 use crate::scene::convert::{global_pose, object, to_core};
-use crate::scene::{Amount, combatant, report, shapes};
+use crate::scene::thread::refused_off_main;
+use crate::scene::{Amount, combatant, complain, report, shapes};
+use crate::volumes::CombatHitbox3D;
 
 /// What `AbilityReach` needs to know about one ability.
 #[derive(GodotClass)]
@@ -115,6 +117,31 @@ impl AbilityReach {
             .map_or(reach::MIN_REACH, |spawn| reach::of_still(spawn, caster_radius, half_extent))
     }
 
+    /// The farthest that the axis of an upright capsule may stand from the hitbox's combatant, and be struck in the clip's windows. 0 if it never is.
+    ///
+    /// `direction` is in the combatant's own space, and the capsule's foot is level with its origin. Root motion counts. Nothing in the scene moves.
+    #[func]
+    fn measure_clip(
+        hitbox: Option<Gd<CombatHitbox3D>>,
+        clip: StringName,
+        direction: Vector3,
+        target_radius: f64,
+        target_height: f64,
+    ) -> f64 {
+        let Some(hitbox) = hitbox else {
+            report("AbilityReach.measure_clip needs a CombatHitbox3D");
+            return 0.0;
+        };
+        if hitbox.is_inside_tree() && refused_off_main("AbilityReach.measure_clip") {
+            return 0.0;
+        }
+        let measured = measure_clip(&hitbox.bind(), &clip, direction, [target_radius, target_height]);
+        measured.unwrap_or_else(|cause| {
+            complain(&hitbox, format!("measure_clip: {cause}"));
+            0.0
+        })
+    }
+
     /// Half the larger of the x and z of a `CollisionShape3D`, hitbox or hurtbox, scaled as it and its parents are. 0 for anything else.
     #[func]
     fn get_half_extent(node: Variant) -> f64 {
@@ -128,6 +155,20 @@ fn spawn(spawn_target: i64) -> Option<Spawn> {
         report("spawn_target must be one of AbilityReach's SPAWN_ constants");
     }
     found
+}
+
+fn measure_clip(
+    hitbox: &CombatHitbox3D,
+    clip: &StringName,
+    direction: Vector3,
+    [radius, height]: [f64; 2],
+) -> Result<f64, String> {
+    let level = if direction.is_finite() { to_core(direction).with_y(0.0).try_normalize() } else { None };
+    let level = level.ok_or("direction must be finite, and neither zero nor straight up or down")?;
+    let dummy = Dummy::new(level, radius as f32, height as f32)
+        .map_err(|_| "target_radius and target_height must be from 0 to 100 km")?;
+    let shape = shapes::to_core_shape(hitbox.get_shape().as_ref())?;
+    Ok(dummy.farthest_struck(&shape, &hitbox.rehearse(clip)?).into())
 }
 
 fn half_extent(node: &Gd<Node3D>) -> Option<f64> {

@@ -7,7 +7,9 @@ use serde::de::DeserializeOwned;
 use thiserror::Error;
 
 use super::ShapeKind;
-use crate::timeline::{MarkerError, marker_name, marker_spacing, parse_marker, windows_from_markers};
+use crate::timeline::{
+    BoxKind, MarkerError, WindowName, marker_name, marker_spacing, parse_marker, windows_from_markers,
+};
 
 /// A float, because Godot hands every JSON number on as one.
 const VERSION: f64 = 1.0;
@@ -39,20 +41,17 @@ fn parse<T: DeserializeOwned>(json: &str) -> Result<T, ExtrasError> {
     }
 }
 
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
-#[serde(rename_all = "lowercase")]
-pub enum BoxKind {
-    Hitbox,
-    Hurtbox,
-}
-
 #[derive(Clone, Debug, Deserialize, PartialEq)]
 pub struct VolumeExtras {
     pub role: BoxKind,
     pub shape: ShapeKind,
     pub tag: String,
+    /// Only a hitbox has a use for it.
     #[serde(default)]
     pub window: String,
+    /// Only a hurtbox has a use for it.
+    #[serde(default)]
+    pub hurt_window: String,
 }
 
 impl VolumeExtras {
@@ -60,7 +59,7 @@ impl VolumeExtras {
         parse(json)
     }
 
-    /// The window that it names; else, of the model's, the one called as it is, or the only one.
+    /// The hit window that it names; else, of the model's, the one called as it is, or the only one.
     pub fn window_among<'a>(&'a self, windows: &'a BTreeSet<String>) -> Option<&'a str> {
         let named = Some(&self.window).filter(|window| !window.is_empty());
         let only = || windows.first().filter(|_| windows.len() == 1);
@@ -74,6 +73,11 @@ pub struct ClipExtras {
     markers: Vec<(String, f64)>,
 }
 
+/// The markers of the part of a clip that begins at `start`. A window that only touches the part is left out.
+pub fn slice_markers(markers: Vec<(String, f64)>, start: f64, length: f64) -> Vec<(String, f64)> {
+    ClipExtras { markers }.place_within(start, length, 0.001).0
+}
+
 impl ClipExtras {
     pub fn parse(json: &str) -> Result<Self, ExtrasError> {
         Some(parse::<Self>(json)?)
@@ -82,7 +86,7 @@ impl ClipExtras {
     }
 
     /// The names of the windows that it has markers for, whole or not.
-    pub fn window_names(&self) -> impl Iterator<Item = &str> {
+    pub fn window_names(&self) -> impl Iterator<Item = WindowName<'_>> {
         self.markers.iter().filter_map(|(marker, _)| Some(parse_marker(marker)?.0))
     }
 
@@ -91,6 +95,11 @@ impl ClipExtras {
     /// Blender lets markers share a name or a frame, and Godot lets them share neither. So a repeated
     /// pair is numbered, and markers on one frame are set a hair apart.
     pub fn place(&self, start: f64, length: f64) -> (Vec<(String, f64)>, Vec<MarkerError>) {
+        self.place_within(start, length, 0.0)
+    }
+
+    /// A window is kept if it reaches at least `margin` seconds into the clip.
+    fn place_within(&self, start: f64, length: f64, margin: f64) -> (Vec<(String, f64)>, Vec<MarkerError>) {
         let mut in_order: Vec<_> = self.markers.iter().collect();
         in_order.sort_by(|a, b| a.1.total_cmp(&b.1));
         let mut rounds: Vec<Vec<(&str, f64)>> = Vec::new();
@@ -104,18 +113,18 @@ impl ClipExtras {
         let (mut windows, mut faults) = (Vec::new(), Vec::new());
         for (name, window) in rounds.into_iter().flat_map(windows_from_markers) {
             match window {
-                Ok(window) if window.end < start || window.start > start + length => {
+                Ok(window) if window.end < start + margin || window.start > start + length - margin => {
                     faults.push(MarkerError::Outside(marker_name(name, 1)));
                 }
                 Ok(window) => windows.push((name, window)),
                 Err(fault) => faults.push(fault),
             }
         }
-        windows.sort_by(|a, b| a.0.cmp(b.0).then(a.1.start.total_cmp(&b.1.start)));
+        windows.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.start.total_cmp(&b.1.start)));
         let mut placed = Vec::new();
         for of_one_name in windows.chunk_by(|a, b| a.0 == b.0) {
             for (number, (name, window)) in (1..).zip(of_one_name) {
-                let opener = marker_name(name, number);
+                let opener = marker_name(*name, number);
                 let end = format!("{opener}:end");
                 placed.extend([(opener, window.start), (end, window.end)]);
             }

@@ -4,6 +4,6 @@ mod extras;
 mod fit;
 mod limbs;
 
-pub use extras::{BoxKind, ClipExtras, ExtrasError, MAX_EXTRAS_BYTES, MAX_MARKERS, VolumeExtras};
+pub use extras::{ClipExtras, ExtrasError, MAX_EXTRAS_BYTES, MAX_MARKERS, VolumeExtras, slice_markers};
 pub use fit::{Fit, FitError, Outline, ShapeKind};
 pub use limbs::{Limb, fit_limbs};

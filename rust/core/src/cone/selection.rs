@@ -4,43 +4,15 @@ use glam::Vec3;
 use rustc_hash::FxHashSet;
 
 use super::Cone;
+use crate::combatants::CombatantId;
 
 /// Metres: the radius given to every ground item.
 pub const ITEM_RADIUS: f64 = 0.3;
 
-/// A target as the cone sees it: an upright cylinder.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Body {
-    pub foot: Vec3,
-    pub radius: f64,
-    pub height: f64,
-}
-
-impl Body {
-    pub const DEFAULT_RADIUS: f64 = 0.5;
-    pub const DEFAULT_HEIGHT: f64 = 1.5;
-
-    /// The point that is tested and aimed at.
-    #[inline]
-    pub fn center(&self) -> Vec3 {
-        self.foot + Vec3::Y * (self.height * 0.5) as f32
-    }
-
-    /// Metres from a point to the centre, less the radius, if that is at most `range`: a blast's test.
-    pub fn gap_within(&self, point: Vec3, range: f64) -> Option<f64> {
-        let gap = self.center().as_dvec3().distance(point.as_dvec3()) - self.radius;
-        (gap <= range).then_some(gap)
-    }
-
-    pub fn level_distance(&self, from: Vec3) -> f64 {
-        (self.foot - from).with_y(0.0).length().into()
-    }
-}
-
 /// One part of a combatant, found inside a cone.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sighting<T> {
-    pub combatant: u64,
+    pub combatant: CombatantId,
     /// Metres: from a cone's apex on the level, or from the middle of a blast.
     pub distance: f64,
     /// Breaks ties: the lower wins.

@@ -260,7 +260,17 @@ impl AimedCone {
         let (foot, normal) = (body.foot.as_dvec3(), self.tilted(DVec3::Y));
         let crossing = (self.apex - foot).dot(normal) / normal.y;
         let heights = [crossing.max(0.0).min(body.height), body.height / 2.0, body.height, 0.0];
-        heights.map(|height| self.probe(foot + DVec3::Y * height, body.radius, body.radius))
+        heights.map(|height| {
+            let slice = self.probe(foot + DVec3::Y * height, body.radius, body.radius);
+            if self.is_behind(&slice) { Probe { width: 0.0, ..slice } } else { slice }
+        })
+    }
+
+    /// Whether all of it lies behind the origin of a cone that opens forward. Such a foe may well hold the
+    /// apex, and would then pass at any angle and come before those in front.
+    fn is_behind(&self, slice: &Probe) -> bool {
+        self.shape.half_angle_deg < 90.0
+            && self.facing.dot(slice.offset.xz()) + slice.width < self.shape.pull_back
     }
 
     #[inline]

@@ -13,7 +13,15 @@ use super::Shape;
 
 #[inline]
 pub(crate) fn closest_on_segments(a: [Vec3A; 2], b: [Vec3A; 2]) -> (Vec3A, Vec3A) {
-    let (on_a, on_b) = locate_closest((&a[0].into(), &a[1].into()), (&b[0].into(), &b[1].into()));
+    // parry takes segments for parallel by an absolute tolerance, which short ones always meet.
+    let size = a[0].distance_squared(a[1]) * b[0].distance_squared(b[1]);
+    let [a0, a1, b0, b1] = if size > 0.0 && size < 1e-2 {
+        let scale = size.sqrt().sqrt().recip();
+        [a[0], a[1], b[0], b[1]].map(|end| (end - a[0]) * scale)
+    } else {
+        [a[0], a[1], b[0], b[1]]
+    };
+    let (on_a, on_b) = locate_closest((&a0.into(), &a1.into()), (&b0.into(), &b1.into()));
     let point = |[start, end]: [Vec3A; 2], along: f32| start + (end - start) * along;
     (point(a, on_a.barycentric_coordinates()[1]), point(b, on_b.barycentric_coordinates()[1]))
 }
@@ -53,8 +61,10 @@ impl<'a> PlacedShape<'a> {
         (self.pose.translation + self.support_offset(direction)).dot(direction) + self.margin
     }
 
+    #[inline]
     pub fn spine(&self) -> [Vec3A; 2] {
-        self.shape.spine.map(|end| self.pose.transform_point3a(end.into()))
+        let [first, second] = self.shape.spine;
+        [self.pose.transform_point3a(first.into()), self.pose.transform_point3a(second.into())]
     }
 }
 

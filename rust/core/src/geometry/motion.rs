@@ -1,6 +1,7 @@
 //! The screw motion between two poses: a turn about a fixed axis, and a slide along it.
 //!
-//! It is the path of anything that swings about a pivot. A turn past 180 degrees goes the short way.
+//! It is the path of anything that swings about a pivot. A turn past 180 degrees goes the short way. The
+//! pivot may itself drift in a straight line, as it does on a body that runs.
 
 use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A};
 
@@ -21,8 +22,9 @@ pub struct Motion {
     pub(crate) axis: Vec3A,
     /// Radians, from 0 to pi.
     pub(crate) angle: f32,
-    /// The origin's travel along the axis.
+    /// The straight part of the origin's travel: its slide along the axis, and the drift.
     pub(crate) slide: Vec3A,
+    pub(super) drift: Vec3A,
     /// The origin's velocity about the axis at the start, in metres for the whole motion.
     tangential_velocity: Vec3A,
 }
@@ -45,6 +47,7 @@ impl Motion {
             axis: Vec3A::ZERO,
             angle: 0.0,
             slide: travel,
+            drift: Vec3A::ZERO,
             tangential_velocity: Vec3A::ZERO,
         };
         if from.matrix3 == to.matrix3 {
@@ -61,6 +64,41 @@ impl Motion {
         let chord = travel - slide;
         let tangential_velocity = (chord * turn.w.abs() - axis.cross(chord) * sin) * (half / sin);
         Self { rotation, axis, angle: 2.0 * half, slide, tangential_velocity, ..straight }
+    }
+
+    /// The screw that is left when a straight `drift` is taken out of the way from one pose to the other.
+    pub fn drifting(from: &Affine3A, to: &Affine3A, drift: Vec3A) -> Self {
+        let screw = Self::new(from, &Affine3A { translation: to.translation - drift, ..*to });
+        Self { slide: screw.slide + drift, drift, ..screw }
+    }
+
+    /// The origin goes in a straight line, and the body turns about it.
+    pub fn straight(from: &Affine3A, to: &Affine3A) -> Self {
+        Self::drifting(from, to, to.translation - from.translation)
+    }
+
+    /// The motion between two fractions of this one.
+    pub(super) fn part(&self, [start, end]: [f32; 2]) -> Self {
+        if [start, end] == [0.0, 1.0] {
+            return *self;
+        }
+        let MotionSample { pose, tangential_velocity } = Self { stretch: Mat3A::IDENTITY, ..*self }.at(start);
+        let share = end - start;
+        Self {
+            start: pose.translation,
+            rotation: pose.matrix3,
+            angle: self.angle * share,
+            slide: self.slide * share,
+            drift: self.drift * share,
+            tangential_velocity: tangential_velocity * share,
+            ..*self
+        }
+    }
+
+    /// The rigid move that takes a point of the body from where it is at the start to where it is at `t`.
+    pub fn displacement_at(&self, t: f32) -> Affine3A {
+        let pose = Self { rotation: Mat3A::IDENTITY, stretch: Mat3A::IDENTITY, ..*self }.pose_at(t);
+        Affine3A { translation: pose.translation - pose.matrix3 * self.start, ..pose }
     }
 
     /// The same motion seen from `origin`. Near the origin, single precision is at its best.
@@ -92,6 +130,10 @@ impl Motion {
     #[inline]
     pub(crate) fn velocity(&self, tangential_velocity: Vec3A, arm: Vec3A) -> Vec3A {
         self.slide + tangential_velocity + self.axis.cross(arm) * self.angle
+    }
+
+    pub(crate) fn drift(&self) -> Vec3A {
+        self.drift
     }
 
     /// Radians turned in the whole motion.

@@ -1,5 +1,7 @@
 //! Four axis-aligned boxes side by side, so that one vector instruction tests a face of all four.
 
+use std::cell::Cell;
+
 use glam::{Vec3A, Vec4};
 use wide::f32x4;
 
@@ -14,8 +16,9 @@ pub(crate) struct Quad {
     high: [f32x4; 3],
 }
 
+#[inline]
 fn splat(vector: Vec3A) -> [f32x4; 3] {
-    vector.to_array().map(f32x4::splat)
+    [f32x4::splat(vector.x), f32x4::splat(vector.y), f32x4::splat(vector.z)]
 }
 
 impl Quad {
@@ -79,6 +82,8 @@ pub(crate) struct SegmentFilter {
     /// The start, moved by the radius against the low faces and against the high ones.
     starts: [[f32x4; 3]; 2],
     inverse_travel: [f32x4; 3],
+    /// The fraction of the segment that still counts.
+    end: Cell<f32>,
 }
 
 impl SegmentFilter {
@@ -87,9 +92,32 @@ impl SegmentFilter {
         let travel = end - start;
         let inverse_travel =
             Vec3A::select(travel.abs().cmplt(Vec3A::splat(1e-12)), Vec3A::splat(1e12), travel.recip());
-        Self { starts: [splat(start + radius), splat(start - radius)], inverse_travel: splat(inverse_travel) }
+        Self {
+            starts: [splat(start + radius), splat(start - radius)],
+            inverse_travel: splat(inverse_travel),
+            end: Cell::new(1.0),
+        }
     }
 
+    /// The fraction at which the segment enters each box, or infinity.
+    #[inline]
+    fn entries(&self, quad: &Quad) -> f32x4 {
+        let (mut enters, mut leaves) = (f32x4::ZERO, f32x4::ONE);
+        for axis in 0..3 {
+            let a = (quad.low[axis] - self.starts[0][axis]) * self.inverse_travel[axis];
+            let b = (quad.high[axis] - self.starts[1][axis]) * self.inverse_travel[axis];
+            (enters, leaves) = (enters.fast_max(a.fast_min(b)), leaves.fast_min(a.fast_max(b)));
+        }
+        (enters.simd_le(leaves) & quad.low[0].simd_le(quad.high[0])).select(enters, f32x4::INFINITY)
+    }
+
+    /// From now on, passes no box that begins clearly beyond this fraction.
+    #[inline]
+    pub fn cut_at(&self, fraction: f32) {
+        self.end.set((fraction + 1e-5).min(1.0));
+    }
+
+    #[inline]
     pub fn meets(&self, bounds: Aabb) -> bool {
         self.test(&OverlapFilter::new(bounds).0).any()
     }
@@ -98,12 +126,28 @@ impl SegmentFilter {
 impl AabbFilter for SegmentFilter {
     #[inline]
     fn test(&self, quad: &Quad) -> f32x4 {
-        let (mut enters, mut leaves) = (f32x4::ZERO, f32x4::ONE);
-        for axis in 0..3 {
-            let a = (quad.low[axis] - self.starts[0][axis]) * self.inverse_travel[axis];
-            let b = (quad.high[axis] - self.starts[1][axis]) * self.inverse_travel[axis];
-            (enters, leaves) = (enters.fast_max(a.fast_min(b)), leaves.fast_min(a.fast_max(b)));
+        self.entries(quad).simd_le(f32x4::splat(self.end.get()))
+    }
+
+    /// Nearest first, so that a cut spares the most.
+    #[inline]
+    fn for_each_match(&self, quad: &Quad, mut found: impl FnMut(usize)) {
+        let entries = self.entries(quad);
+        let mut lanes = entries.simd_le(f32x4::splat(self.end.get())).to_bitmask();
+        while lanes != 0 {
+            let (mut nearest, mut others) = (lanes.trailing_zeros() as usize % LANES, lanes & (lanes - 1));
+            while others != 0 {
+                let lane = others.trailing_zeros() as usize % LANES;
+                if entries.as_array()[lane] < entries.as_array()[nearest] {
+                    nearest = lane;
+                }
+                others &= others - 1;
+            }
+            if entries.as_array()[nearest] > self.end.get() {
+                return;
+            }
+            lanes &= !(1 << nearest);
+            found(nearest);
         }
-        enters.simd_le(leaves) & quad.low[0].simd_le(quad.high[0])
     }
 }

@@ -26,6 +26,8 @@ pub struct Touch {
     pub normal: Vec3,
     /// The way the striker moved against it there; into it, if neither moved.
     pub direction: Vec3,
+    /// Metres that it would move against it in the whole motion, at that pace.
+    pub travel: f32,
 }
 
 struct MovingShape<'a> {
@@ -83,6 +85,12 @@ pub struct Sweeper {
     distance: DistanceQuery,
 }
 
+impl Clone for Sweeper {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
 impl Sweeper {
     /// The first touch from fraction `start` to `end` of the two motions.
     pub fn first_touch(
@@ -92,8 +100,8 @@ impl Sweeper {
         [start, end]: [f32; 2],
     ) -> Option<Touch> {
         let origin = struck.1.start();
-        let [mut a, mut b] = [striker, struck]
-            .map(|(shape, motion)| MovingShape::new(shape, motion.relative_to(origin), start));
+        let mut a = MovingShape::new(striker.0, striker.1.relative_to(origin), start);
+        let mut b = MovingShape::new(struck.0, struck.1.relative_to(origin), start);
         let top_speed = (a.motion.slide - b.motion.slide).length() + a.top_speed + b.top_speed;
         let (mut t, mut least_step) = (start, 0.0);
         for round in 1.. {
@@ -107,6 +115,7 @@ impl Sweeper {
                     point: (separation.point + origin).into(),
                     normal: (-toward).into(),
                     direction: direction.into(),
+                    travel: impact.length(),
                 });
             }
             if t >= end {

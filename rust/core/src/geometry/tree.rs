@@ -1,25 +1,44 @@
 //! A four-way tree of boxes, in flat arrays. Nearly every leaf moves at every step, so the whole tree
-//! is refitted in one pass, and its leaves are sorted only now and then.
+//! is refitted in one pass, and its leaves are sorted only now and then. Between two steps a spawn changes
+//! only a few leaves, and then only the quads above those are refitted.
+
+use glam::Vec3A;
 
 use super::bounds::Aabb;
 use super::quad::{AabbFilter, LANES, Quad};
 
 const REFITS_BETWEEN_SORTS: u32 = 32;
+/// With more changed leaves than this, one pass over the whole tree is no slower.
+const FEW_CHANGES: usize = 32;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Tree {
     leaves: Vec<Aabb>,
     /// The leaves, near ones together. Any order is correct; a good one is quick.
     order: Vec<u32>,
+    /// Where each leaf is in `order`.
+    places: Vec<u32>,
     /// Lane `i` of a level's quads bounds quad `i` of the level before. The first bounds `order`.
     levels: Vec<Vec<Quad>>,
-    changed: bool,
-    /// How many leaves were in use at the last sort.
-    leaves_at_sort: usize,
+    /// The leaves that have changed since the last refit. It stops growing once they are more than a few.
+    changed: Vec<u32>,
+    /// How many leaves are not empty now, and how many were at the last sort.
+    used: usize,
+    used_at_sort: usize,
     refits_since_sort: u32,
 }
 
 impl Tree {
+    pub fn of(leaves: impl Iterator<Item = Aabb>) -> Self {
+        let mut tree = Self::default();
+        for (leaf, bounds) in leaves.enumerate() {
+            tree.set(leaf, bounds);
+        }
+        tree.refit();
+        tree
+    }
+
+    #[inline]
     pub fn get(&self, leaf: usize) -> Aabb {
         self.leaves.get(leaf).copied().unwrap_or(Aabb::EMPTY)
     }
@@ -27,23 +46,76 @@ impl Tree {
     #[inline]
     pub fn set(&mut self, leaf: usize, bounds: Aabb) {
         if leaf >= self.leaves.len() {
-            self.leaves.resize(leaf + 1, Aabb::EMPTY);
+            // The spare leaves take the next spawns with no new layout.
+            self.leaves.reserve_exact(leaf + leaf / 16 + 1 - self.leaves.len());
+            self.leaves.resize(leaf + leaf / 16 + 1, Aabb::EMPTY);
         }
-        self.changed |= std::mem::replace(&mut self.leaves[leaf], bounds) != bounds;
+        let before = std::mem::replace(&mut self.leaves[leaf], bounds);
+        if before == bounds {
+            return;
+        }
+        self.used = self.used + usize::from(before.is_empty()) - usize::from(bounds.is_empty());
+        if self.changed.len() <= FEW_CHANGES && self.changed.last() != Some(&(leaf as u32)) {
+            self.changed.push(leaf as u32);
+        }
+    }
+
+    pub fn shift(&mut self, offset: Vec3A) {
+        for leaf in 0..self.leaves.len() {
+            let bounds = self.leaves[leaf];
+            if !bounds.is_empty() {
+                self.set(leaf, Aabb { low: bounds.low + offset, high: bounds.high + offset });
+            }
+        }
+    }
+
+    pub fn leaves(&self) -> impl Iterator<Item = Aabb> {
+        self.leaves.iter().copied()
+    }
+
+    /// Around every leaf, as of the last refit.
+    pub fn bounds(&self) -> Aabb {
+        self.levels.last().map_or(Aabb::EMPTY, |top| top[0].bounds())
     }
 
     /// Takes up the changes. Until then a search sees the leaves as they were.
+    #[inline]
     pub fn refit(&mut self) {
-        if !std::mem::take(&mut self.changed) {
+        if self.changed.is_empty() {
             return;
         }
-        self.order.extend(self.order.len() as u32..self.leaves.len() as u32);
-        let used = self.leaves.iter().filter(|bounds| **bounds != Aabb::EMPTY).count();
+        let has_grown = self.used > self.used_at_sort + self.used_at_sort / 8;
+        let few = FEW_CHANGES.min(self.leaves.len() / 8);
+        if has_grown || self.changed.len() > few || self.order.len() < self.leaves.len() {
+            self.refit_all(has_grown);
+        } else {
+            while let Some(leaf) = self.changed.pop() {
+                self.refit_above(leaf as usize);
+            }
+        }
+    }
+
+    fn refit_above(&mut self, leaf: usize) {
+        let (mut place, mut bounds) = (self.places[leaf] as usize, self.leaves[leaf]);
+        for level in &mut self.levels {
+            level[place / LANES].set(place, bounds);
+            place /= LANES;
+            bounds = level[place].bounds();
+        }
+    }
+
+    fn refit_all(&mut self, must_sort: bool) {
+        self.changed.clear();
+        let new_leaves = self.order.len() as u32..self.leaves.len() as u32;
+        self.order.extend(new_leaves.clone());
+        self.places.extend(new_leaves);
         self.refits_since_sort += 1;
-        let has_grown = used > self.leaves_at_sort + self.leaves_at_sort / 8;
-        if has_grown || self.refits_since_sort > REFITS_BETWEEN_SORTS {
+        if must_sort || self.refits_since_sort > REFITS_BETWEEN_SORTS {
             sort(&mut self.order, &self.leaves);
-            self.leaves_at_sort = used;
+            for (place, leaf) in self.order.iter().enumerate() {
+                self.places[*leaf as usize] = place as u32;
+            }
+            self.used_at_sort = self.used;
             self.refits_since_sort = 0;
         }
         let depth = self.order.len().next_power_of_two().ilog2().div_ceil(2).max(1);
@@ -57,23 +129,26 @@ impl Tree {
 
     #[inline]
     pub fn search(&self, filter: &impl AabbFilter, mut found: impl FnMut(usize)) {
-        // Three quads wait at each level, and there are at most sixteen levels.
-        let mut waiting = [(0u32, 0u32); 50];
-        waiting[0].0 = self.levels.len().saturating_sub(1) as u32;
-        let mut count = usize::from(!self.levels.is_empty());
-        while count > 0 {
-            count -= 1;
-            let (level, quad) = waiting[count];
-            filter.for_each_match(&self.levels[level as usize][quad as usize], |lane| {
-                let child = quad as usize * LANES + lane;
-                if level == 0 {
-                    found(self.order[child] as usize);
-                } else {
-                    waiting[count] = (level - 1, child as u32);
-                    count += 1;
-                }
-            });
+        if let Some(top) = self.levels.len().checked_sub(1) {
+            self.search_below(top, 0, filter, &mut found);
         }
+    }
+
+    fn search_below(
+        &self,
+        level: usize,
+        quad: usize,
+        filter: &impl AabbFilter,
+        found: &mut impl FnMut(usize),
+    ) {
+        filter.for_each_match(&self.levels[level][quad], |lane| {
+            let child = quad * LANES + lane;
+            if level == 0 {
+                found(self.order[child] as usize);
+            } else {
+                self.search_below(level - 1, child, filter, found);
+            }
+        });
     }
 }
 

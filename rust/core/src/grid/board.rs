@@ -1,10 +1,17 @@
-//! The units on a terrain, their cooldowns, and the test of a target.
+//! The state of a grid: its terrain, what it costs to walk on, and the units with their cooldowns.
 
-use rustc_hash::FxHashMap;
+use glam::IVec3;
+use rustc_hash::{FxHashMap, FxHashSet};
 use thiserror::Error;
 
-use super::{Cell, FarCell, MAX_RANGE, Reason, Skill, Solids, Terrain, Wanted, sees};
-use crate::{are_allies, make_room};
+use super::{Cell, CellSet, FarCell, Footprint, Reason, Sight, Skill, Solids};
+use crate::combatants::are_allies;
+use crate::make_room;
+
+/// Cells along each axis of a unit.
+pub const MAX_SIZE: i32 = 8;
+pub const MIN_MOVE_COST: f64 = 0.001;
+pub const MAX_MOVE_COST: f64 = 1_000_000.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rules {
@@ -12,30 +19,45 @@ pub struct Rules {
     pub require_floor: bool,
     /// Whether levels add to a distance.
     pub count_height: bool,
-    /// Cells above the floor: of the caster's eyes, and of the point that they must see.
-    pub heights: [f64; 2],
+    pub sight: Sight,
 }
 
-/// A unit that aims from a cell, which need not be where it stands.
+/// A unit that aims from a place, which need not be where it stands.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Caster {
     pub unit: u64,
-    pub cell: Cell,
+    pub footprint: Footprint,
     pub team: i64,
 }
 
+impl Caster {
+    /// The same unit, as if it had moved.
+    #[inline]
+    pub fn at(&self, cell: Cell) -> Self {
+        Self { footprint: Footprint { cell, ..self.footprint }, ..*self }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Error, PartialEq)]
-pub enum PlaceError {
+pub enum BoardError {
     #[error(transparent)]
     Far(#[from] FarCell),
     #[error("another unit is in that cell")]
     Taken,
     #[error("that cell is solid")]
     Solid,
+    #[error("the unit does not fit, because another unit is in ({}, {}, {})", .0.x, .0.y, .0.z)]
+    PartTaken(Cell),
+    #[error("the unit does not fit, because ({}, {}, {}) is solid", .0.x, .0.y, .0.z)]
+    PartSolid(Cell),
+    #[error("a size must be from 1 to {MAX_SIZE} cells along each axis")]
+    Size,
+    #[error("a move cost must be from {MIN_MOVE_COST} to {MAX_MOVE_COST}")]
+    MoveCost,
 }
 
 struct Unit<S> {
-    cell: Cell,
+    footprint: Footprint,
     team: i64,
     /// Turns left, all above 0.
     cooldowns: Vec<(S, i64)>,
@@ -43,57 +65,164 @@ struct Unit<S> {
 
 /// `S` tells one skill from another.
 pub struct Board<S> {
-    pub terrain: Terrain,
+    /// The solid cells.
+    pub terrain: CellSet,
+    /// Those that are not 1.
+    move_costs: FxHashMap<Cell, f64>,
+    /// The least that any cell has ever cost.
+    pub(super) least_move_cost: f64,
     units: FxHashMap<u64, Unit<S>>,
+    /// Kept apart from `units`, since a unit may be given its size before its place.
+    sizes: FxHashMap<u64, IVec3>,
     occupants: FxHashMap<Cell, u64>,
-    /// The lowest and highest level at which a unit has stood.
-    levels: [i32; 2],
+    /// The keys of `occupants`, to find those in a box.
+    occupied: CellSet,
     /// A unit for which this is false has left the board, whether it was removed or not.
     exists: fn(u64) -> bool,
 }
 
 impl<S> Board<S> {
     pub fn new(exists: fn(u64) -> bool) -> Self {
-        let (terrain, units, occupants) = Default::default();
-        Self { terrain, units, occupants, levels: [i32::MAX, i32::MIN], exists }
+        Self {
+            terrain: CellSet::default(),
+            move_costs: FxHashMap::default(),
+            least_move_cost: 1.0,
+            units: FxHashMap::default(),
+            sizes: FxHashMap::default(),
+            occupants: FxHashMap::default(),
+            occupied: CellSet::default(),
+            exists,
+        }
     }
 
     /// Adds a unit, or moves it with its cooldowns.
-    pub fn place(&mut self, unit: u64, cell: Cell, team: i64) -> Result<(), PlaceError> {
-        if self.terrain.is_solid(FarCell::check(cell)?) {
-            return Err(PlaceError::Solid);
-        } else if self.unit_at(cell).is_some_and(|other| other != unit) {
-            return Err(PlaceError::Taken);
+    pub fn place(&mut self, unit: u64, cell: Cell, team: i64) -> Result<(), BoardError> {
+        self.put(unit, Footprint { cell, size: self.size(unit) }, team)
+    }
+
+    /// A unit that is on the board must fit where it stands.
+    pub fn set_size(&mut self, unit: u64, size: IVec3) -> Result<(), BoardError> {
+        if size.min_element() < 1 || size.max_element() > MAX_SIZE {
+            return Err(BoardError::Size);
         }
-        make_room(&mut self.units, |unit, _| (self.exists)(*unit));
-        make_room(&mut self.occupants, |_, unit| (self.exists)(*unit));
-        let cooldowns = self.take(unit).map(|before| before.cooldowns).unwrap_or_default();
-        self.units.insert(unit, Unit { cell, team, cooldowns });
-        self.occupants.insert(cell, unit);
-        self.levels = [self.levels[0].min(cell.y), self.levels[1].max(cell.y)];
+        if let Some(caster) = self.caster(unit) {
+            self.put(unit, Footprint { size, ..caster.footprint }, caster.team)?;
+        }
+        make_room(&mut self.sizes, |unit, _| (self.exists)(*unit));
+        self.sizes.insert(unit, size);
         Ok(())
     }
 
+    pub fn size(&self, unit: u64) -> IVec3 {
+        self.sizes.get(&unit).copied().unwrap_or(IVec3::ONE)
+    }
+
+    fn put(&mut self, unit: u64, footprint: Footprint, team: i64) -> Result<(), BoardError> {
+        self.check_fit(unit, &footprint)?;
+        make_room(&mut self.units, |unit, _| (self.exists)(*unit));
+        let cooldowns = self.take(unit).map(|before| before.cooldowns).unwrap_or_default();
+        self.units.insert(unit, Unit { footprint, team, cooldowns });
+        for cell in footprint.cells() {
+            make_room(&mut self.occupants, |cell, unit| {
+                let stays = (self.exists)(*unit);
+                _ = self.occupied.set(*cell, stays);
+                stays
+            });
+            self.occupants.insert(cell, unit);
+            self.occupied.set(cell, true)?;
+        }
+        Ok(())
+    }
+
+    /// Whether the cells are all open, and hold no other unit.
+    pub(super) fn check_fit(&self, unit: u64, footprint: &Footprint) -> Result<(), BoardError> {
+        FarCell::check(footprint.cell)?;
+        FarCell::check(footprint.far_cell())?;
+        for cell in footprint.cells() {
+            let is_own = cell == footprint.cell;
+            if self.terrain.is_solid(cell) {
+                return Err(if is_own { BoardError::Solid } else { BoardError::PartSolid(cell) });
+            }
+            if self.other_unit_at(cell, unit).is_some() {
+                return Err(if is_own { BoardError::Taken } else { BoardError::PartTaken(cell) });
+            }
+        }
+        Ok(())
+    }
+
+    /// Forgets the unit, with its size and its cooldowns.
     pub fn remove(&mut self, unit: u64) {
         self.take(unit);
+        self.sizes.remove(&unit);
     }
 
     fn take(&mut self, unit: u64) -> Option<Unit<S>> {
         let taken = self.units.remove(&unit)?;
-        if self.occupants.get(&taken.cell) == Some(&unit) {
-            self.occupants.remove(&taken.cell);
+        for cell in taken.footprint.cells() {
+            if self.occupants.get(&cell) == Some(&unit) {
+                self.occupants.remove(&cell);
+                _ = self.occupied.set(cell, false);
+            }
         }
         Some(taken)
     }
 
+    /// The unit that covers a cell.
     #[inline]
     pub fn unit_at(&self, cell: Cell) -> Option<u64> {
         self.occupants.get(&cell).copied().filter(|unit| (self.exists)(*unit))
     }
 
+    #[inline]
+    pub(super) fn other_unit_at(&self, cell: Cell, than: u64) -> Option<u64> {
+        self.occupants.get(&cell).copied().filter(|unit| *unit != than && (self.exists)(*unit))
+    }
+
+    /// The units that cover any of the cells, each once, in the order of the cells.
+    pub fn units_in(&self, cells: &[Cell]) -> Vec<u64> {
+        let mut seen = FxHashSet::default();
+        cells.iter().filter_map(|cell| self.unit_at(*cell)).filter(|unit| seen.insert(*unit)).collect()
+    }
+
+    /// The units in a box, and some that are a little outside it.
+    pub(super) fn units_around(&self, corners: [Cell; 2]) -> impl Iterator<Item = Caster> {
+        self.units_in(&self.occupied.around(corners)).into_iter().filter_map(|unit| self.caster(unit))
+    }
+
+    /// The lowest and highest level that has ever had a floor or a unit, or is `level`.
+    pub(super) fn levels_in_use(&self, level: i32) -> [i32; 2] {
+        let ground = self.terrain.levels().map_or([level; 2], |[low, high]| [low, high + 1]);
+        let units = self.occupied.levels().unwrap_or([level; 2]);
+        [level.min(ground[0]).min(units[0]), level.max(ground[1]).max(units[1])]
+    }
+
     pub fn caster(&self, unit: u64) -> Option<Caster> {
-        let Unit { cell, team, .. } = *self.units.get(&unit).filter(|_| (self.exists)(unit))?;
-        Some(Caster { unit, cell, team })
+        let Unit { footprint, team, .. } = *self.units.get(&unit)?;
+        (self.exists)(unit).then_some(Caster { unit, footprint, team })
+    }
+
+    /// `unit` must be on the board. A unit is its own ally, whatever its team.
+    pub(super) fn is_ally(&self, caster: &Caster, unit: u64) -> bool {
+        unit == caster.unit || are_allies(caster.team, self.units[&unit].team)
+    }
+
+    pub fn set_move_cost(&mut self, cell: Cell, cost: f64) -> Result<(), BoardError> {
+        FarCell::check(cell)?;
+        if !(MIN_MOVE_COST..=MAX_MOVE_COST).contains(&cost) {
+            return Err(BoardError::MoveCost);
+        }
+        self.least_move_cost = self.least_move_cost.min(cost);
+        if cost == 1.0 {
+            self.move_costs.remove(&cell);
+        } else {
+            self.move_costs.insert(cell, cost);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn move_cost(&self, cell: Cell) -> f64 {
+        self.move_costs.get(&cell).copied().unwrap_or(1.0)
     }
 
     /// Takes a turn off each cooldown of the team's units.
@@ -101,107 +230,6 @@ impl<S> Board<S> {
         for unit in self.units.values_mut().filter(|unit| unit.team == team) {
             unit.cooldowns.iter_mut().for_each(|(_, turns)| *turns -= 1);
             unit.cooldowns.retain(|(_, turns)| *turns > 0);
-        }
-    }
-
-    /// Tests range, then sight, then what the cell holds.
-    pub fn check_target(
-        &self,
-        caster: &Caster,
-        cell: Cell,
-        skill: &Skill,
-        rules: &Rules,
-    ) -> Result<(), Reason> {
-        if !in_range(caster.cell, cell, skill, rules) {
-            Err(Reason::Range)
-        } else if !in_sight(&self.terrain, caster, cell, skill, rules) {
-            Err(Reason::Sight)
-        } else if !self.holds_wanted(&self.terrain, caster, cell, skill, rules) {
-            Err(Reason::Content)
-        } else {
-            Ok(())
-        }
-    }
-
-    /// Every cell that passes [`Self::check_target`], by x, then z, then y. The cheap tests go first.
-    pub fn valid_cells(&self, caster: &Caster, skill: &Skill, rules: &Rules) -> Vec<Cell> {
-        if FarCell::check(caster.cell).is_err() {
-            return Vec::new();
-        }
-        // Sight may pass above the highest cell in range, and a floor lies below the lowest.
-        let rise = if rules.count_height { skill.max_range } else { MAX_RANGE };
-        let reach = Cell::splat(skill.max_range)
-            .with_y(rise + 1 + rules.heights[0].max(rules.heights[1]).min(64.0) as i32);
-        let near = self.terrain.patch(caster.cell - reach, caster.cell + reach);
-        let mut cells = Vec::new();
-        self.cells_around(caster.cell, skill.max_range, rules).for_each(|cell| {
-            if self.holds_wanted(&near, caster, cell, skill, rules)
-                && in_range(caster.cell, cell, skill, rules)
-                && in_sight(&near, caster, cell, skill, rules)
-            {
-                cells.push(cell);
-            }
-        });
-        cells
-    }
-
-    /// The cells within a distance. Levels above and below all terrain and units are passed over,
-    /// unless open air counts and the distance itself bounds them.
-    pub(super) fn cells_around(
-        &self,
-        center: Cell,
-        radius: i32,
-        rules: &Rules,
-    ) -> impl Iterator<Item = Cell> + use<S> {
-        let [low, high] = self
-            .terrain
-            .levels()
-            .map_or(self.levels, |[low, high]| [low.min(self.levels[0]), (high + 1).max(self.levels[1])]);
-        let (count_height, airy) = (rules.count_height, rules.count_height && !rules.require_floor);
-        let [low, high] = if airy { [i32::MIN, i32::MAX] } else { [low.min(center.y), high.max(center.y)] };
-        (-radius..=radius).flat_map(move |x| {
-            let across = radius - x.abs();
-            (-across..across + 1).flat_map(move |z| {
-                let rise = if count_height { across - z.abs() } else { MAX_RANGE };
-                let levels = low.max(center.y - rise)..high.min(center.y + rise) + 1;
-                levels.map(move |y| Cell::new(center.x + x, y, center.z + z))
-            })
-        })
-    }
-
-    #[inline]
-    fn holds_wanted(
-        &self,
-        terrain: &impl Solids,
-        caster: &Caster,
-        cell: Cell,
-        skill: &Skill,
-        rules: &Rules,
-    ) -> bool {
-        // With neither rule, nothing else would keep a flat board's empty cells on one level.
-        let is_held = if rules.require_floor {
-            terrain.has_floor(cell)
-        } else {
-            rules.count_height || cell.y == caster.cell.y
-        };
-        let is_open = is_held && !terrain.is_solid(cell);
-        if skill.wanted == Wanted::Empty && !is_open {
-            return false;
-        }
-        // The caster counts as having moved to the cell that it aims from.
-        let occupant = if cell == caster.cell {
-            Some(caster.unit)
-        } else {
-            self.unit_at(cell).filter(|unit| *unit != caster.unit)
-        };
-        let is_ally = |unit: u64| unit == caster.unit || are_allies(caster.team, self.units[&unit].team);
-        match (skill.wanted, occupant) {
-            (Wanted::Enemy, Some(unit)) => !is_ally(unit),
-            (Wanted::Ally, Some(unit)) => is_ally(unit),
-            (Wanted::Any, Some(_)) => true,
-            (Wanted::Empty, None) => true,
-            (Wanted::Any, None) => is_open,
-            _ => false,
         }
     }
 }
@@ -229,16 +257,4 @@ impl<S: PartialEq> Board<S> {
             Ok(())
         }
     }
-}
-
-#[inline]
-fn in_range(from: Cell, to: Cell, skill: &Skill, rules: &Rules) -> bool {
-    let gap = (to.as_i64vec3() - from.as_i64vec3()).abs();
-    let distance = gap.x + gap.z + if rules.count_height { gap.y } else { 0 };
-    (skill.min_range.into()..=skill.max_range.into()).contains(&distance) && gap.y <= MAX_RANGE.into()
-}
-
-#[inline]
-fn in_sight(terrain: &impl Solids, caster: &Caster, cell: Cell, skill: &Skill, rules: &Rules) -> bool {
-    skill.ignore_cover || sees(terrain, caster.cell, cell, rules.heights)
 }

@@ -2,51 +2,131 @@
 
 use glam::{I64Vec3, IVec3, Vec3Swizzles};
 
-use super::{Cell, Solids};
+use super::{Cell, Footprint, Solids};
 
 /// Heights are rounded to this many parts of a cell.
 const PARTS: i64 = 1000;
 
-/// The cell that holds the point, and the point's place within it.
-#[inline]
-fn point(cell: Cell, height: f64) -> (Cell, I64Vec3) {
-    let parts = ((height * PARTS as f64 + 0.5) as i64).max(1);
-    // A point on a cell's top counts as just inside it, so that no ray runs along a face.
-    let parts = parts - i64::from(parts % PARTS == 0);
-    (cell.with_y(cell.y + (parts / PARTS) as i32), I64Vec3::splat(PARTS / 2).with_y(parts % PARTS))
+/// A point above the middle of a cell's floor.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Height {
+    whole_cells: i32,
+    parts: i64,
 }
 
-/// Whether the ray from `heights[0]` above the floor of `from` to `heights[1]` above that of `to`
-/// meets no solid cell but those two.
-///
-/// A ray exactly through an edge or a corner passes if it can go round on any side.
-pub fn sees(terrain: &impl Solids, from: Cell, to: Cell, heights: [f64; 2]) -> bool {
-    let is_end = |cell: Cell| cell == from || cell == to;
-    let ((mut cell, start), (last, end)) = (point(from, heights[0]), point(to, heights[1]));
+impl Height {
+    fn new(cells: f64) -> Self {
+        let parts = ((cells * PARTS as f64 + 0.5) as i64).max(1);
+        // A point on a cell's top counts as just inside it, so that no ray runs along a face.
+        let parts = parts - i64::from(parts % PARTS == 0);
+        Self { whole_cells: (parts / PARTS) as i32, parts: parts % PARTS }
+    }
+
+    /// The cell that holds the point, and the point's place within it.
+    #[inline(always)]
+    fn above(self, cell: Cell) -> (Cell, I64Vec3) {
+        (cell + IVec3::Y * self.whole_cells, I64Vec3::splat(PARTS / 2).with_y(self.parts))
+    }
+}
+
+/// The ray from the eyes of whoever is in one cell to the middle of whoever is in another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sight {
+    eye: Height,
+    center: Height,
+}
+
+impl Sight {
+    /// Both are in cells above the floor.
+    pub fn new(eye_height: f64, center_height: f64) -> Self {
+        Self { eye: Height::new(eye_height), center: Height::new(center_height) }
+    }
+
+    /// How many levels above both of its cells a ray can pass.
+    pub(super) fn headroom(&self) -> i32 {
+        self.eye.whole_cells.max(self.center.whole_cells)
+    }
+
+    /// Whether any cell of one sees any cell of the other.
+    #[inline(always)]
+    pub fn joins(&self, terrain: &impl Solids, from: &Footprint, to: &Footprint) -> bool {
+        if from.size == IVec3::ONE && to.size == IVec3::ONE {
+            self.is_clear(terrain, from.cell, to.cell)
+        } else {
+            self.joins_large(terrain, from, to)
+        }
+    }
+
+    fn joins_large(&self, terrain: &impl Solids, from: &Footprint, to: &Footprint) -> bool {
+        let sees = |from: &Footprint, to: &Footprint| {
+            from.cells().any(|eye| to.cells().any(|target| self.is_clear(terrain, eye, target)))
+        };
+        // Eyes are higher than middles, so over a low wall a short unit could see a tall one that cannot see
+        // it. On one level that would be unfair, and sight either way counts.
+        let is_mutual = from.cell.y == to.cell.y && from.size.y.max(to.size.y) > 1;
+        sees(from, to) || (is_mutual && sees(to, from))
+    }
+
+    /// Whether the ray meets no solid cell but `from` and `to`.
+    ///
+    /// A ray exactly through an edge or a corner passes if it can go round on any side.
+    #[inline]
+    pub fn is_clear(&self, terrain: &impl Solids, from: Cell, to: Cell) -> bool {
+        let blocks = |cell: Cell| terrain.is_solid(cell) && cell != from && cell != to;
+        let (start, end) = (self.eye.above(from), self.center.above(to));
+        if start.0.y == end.0.y {
+            is_clear_on_level(start.0, end.0, &blocks)
+        } else {
+            is_clear_across_levels(start, end, &blocks)
+        }
+    }
+}
+
+/// Most rays keep their level, and then one number says which face they cross next.
+#[inline(always)]
+fn is_clear_on_level(mut cell: Cell, last: Cell, blocks: &impl Fn(Cell) -> bool) -> bool {
+    let (step, length) = ((last - cell).signum(), (last - cell).abs());
+    // Below 0 the next face is an x face, above 0 a z face, and at 0 the ray goes through an edge.
+    let mut lead = length.z - length.x;
+    let mut faces_left = length.x + length.z;
+    let mut is_blocked = blocks(cell);
+    while faces_left > 0 && !is_blocked {
+        if lead == 0 && blocks(cell + step * IVec3::X) && blocks(cell + step * IVec3::Z) {
+            return false;
+        }
+        // No branch on the axis: a processor cannot guess it.
+        let (x, z) = (i32::from(lead <= 0), i32::from(lead >= 0));
+        cell += step * IVec3::new(x, 0, z);
+        lead += 2 * (x * length.z - z * length.x);
+        faces_left -= x + z;
+        is_blocked = blocks(cell);
+    }
+    !is_blocked
+}
+
+/// Each end is a cell, and a place within it.
+fn is_clear_across_levels(
+    (mut cell, start): (Cell, I64Vec3),
+    (last, end): (Cell, I64Vec3),
+    blocks: &impl Fn(Cell) -> bool,
+) -> bool {
     let way = (last.as_i64vec3() - cell.as_i64vec3()) * PARTS + end - start;
     let (step, length) = (way.signum().as_ivec3(), way.abs().max(I64Vec3::ONE));
     // The moments at which the ray crosses each axis's next face, over one common denominator.
     let pace = length.yzx() * length.zxy();
     let first = (step.max(IVec3::ZERO).as_i64vec3() * PARTS - start).abs() * pace;
     let (mut next, period) = (I64Vec3::select(step.cmpeq(IVec3::ZERO), I64Vec3::MAX, first), pace * PARTS);
-    while !terrain.is_solid(cell) || is_end(cell) {
+    while !blocks(cell) {
         if cell == last {
             return true;
-        } else if next.x != next.z && next.x.min(next.z) < next.y {
-            // No branch on the axis: a processor cannot guess it.
-            let (x, z) = (i32::from(next.x < next.z), i32::from(next.z < next.x));
-            (cell.x, next.x) = (cell.x + step.x * x, next.x + period.x * i64::from(x));
-            (cell.z, next.z) = (cell.z + step.z * z, next.z + period.z * i64::from(z));
-        } else {
-            let crossed = next.cmpeq(I64Vec3::splat(next.min_element()));
-            let jump = IVec3::select(crossed, step, IVec3::ZERO);
-            let blocks = |cell| terrain.is_solid(cell) && !is_end(cell);
-            if !has_way_round(cell, jump, &blocks) {
-                return false;
-            }
-            cell += jump;
-            next += I64Vec3::select(crossed, period, I64Vec3::ZERO);
         }
+        let crossed = next.cmpeq(I64Vec3::splat(next.min_element()));
+        let jump = IVec3::select(crossed, step, IVec3::ZERO);
+        if jump.length_squared() > 1 && !has_way_round(cell, jump, blocks) {
+            return false;
+        }
+        cell += jump;
+        next += I64Vec3::select(crossed, period, I64Vec3::ZERO);
     }
     false
 }

@@ -2,6 +2,8 @@
 
 use thiserror::Error;
 
+use super::Metric;
+
 /// Cells. It also bounds the levels between a unit and its target where height does not count.
 pub const MAX_RANGE: i32 = 64;
 pub const MAX_AREA: i32 = 32;
@@ -15,6 +17,13 @@ pub enum Wanted {
     Any,
 }
 
+impl Wanted {
+    /// Whether only a unit will do.
+    pub(super) fn is_unit(self) -> bool {
+        matches!(self, Self::Enemy | Self::Ally)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Area {
     Single,
@@ -25,13 +34,21 @@ pub enum Area {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Skill {
-    /// Cells, Manhattan, both inclusive.
+    /// Cells, both inclusive.
     pub min_range: i32,
     pub max_range: i32,
+    /// For range and circles. All but Manhattan also let a route step diagonally.
+    pub metric: Metric,
+    /// True if range is the cost of walking there, and sight does not matter.
+    pub by_route: bool,
+    /// The levels that one step of a route may rise or drop.
+    pub max_climb: i32,
     pub wanted: Wanted,
     pub area: Area,
     pub area_size: i32,
     pub ignore_cover: bool,
+    /// True if an area leaves out the cells that its centre cannot see.
+    pub walls_shelter: bool,
     pub cost: i64,
     /// Turns.
     pub cooldown: i64,
@@ -41,6 +58,8 @@ pub struct Skill {
 pub enum SkillError {
     #[error("min_range and max_range must be from 0 to {MAX_RANGE}")]
     Range,
+    #[error("max_climb must be from 0 to {MAX_RANGE}")]
+    Climb,
     #[error("area_size must be from 0 to {MAX_AREA}")]
     AreaSize,
     #[error("cost and cooldown must be 0 or more")]
@@ -52,6 +71,8 @@ impl Skill {
     pub fn checked(self) -> Result<Self, SkillError> {
         if [self.min_range, self.max_range].iter().any(|range| !(0..=MAX_RANGE).contains(range)) {
             Err(SkillError::Range)
+        } else if !(0..=MAX_RANGE).contains(&self.max_climb) {
+            Err(SkillError::Climb)
         } else if !(0..=MAX_AREA).contains(&self.area_size) {
             Err(SkillError::AreaSize)
         } else if self.cost < 0 || self.cooldown < 0 {

@@ -1,9 +1,10 @@
 //! A request's effect on the marks. Offline, on a host and for a client, it is this same code.
 
-use super::{Change, LockRules, Marks, Ray, Reason, Request, Sensor, Situation, Subject, Track};
+use super::{Aim, Change, LockRules, Marks, Ray, Reason, Request, Sensor, Situation, Subject, Track};
+use crate::combatants::TargetId;
 
 impl Marks {
-    pub fn apply(&mut self, request: &Request<u64>, situation: &Situation, rules: &LockRules) {
+    pub fn apply(&mut self, request: &Request<TargetId>, situation: &Situation, rules: &LockRules) {
         let marked = |subject| self.find(subject, situation.sensor.position);
         let (choice, toggles) = match *request {
             Request::Listen | Request::Acknowledge => return,
@@ -11,7 +12,7 @@ impl Marks {
             Request::Clear => return self.clear(Reason::Cleared),
             Request::Release => return self.clear(Reason::Toggled),
             Request::Assign { mark, weapon_mask } => return self.assign(mark, weapon_mask),
-            Request::Aim(aim) => (situation.choose(&aim), true),
+            Request::Aim(aim) => (self.choose(&aim, situation, rules), true),
             // What is marked can be unmarked, even if it could not be marked now.
             Request::Mark { subject, toggles } if marked(subject).is_some() => (Ok(subject), toggles),
             Request::Mark { subject: Subject::Target(track), toggles } => {
@@ -22,33 +23,52 @@ impl Marks {
             }
         };
         match choice.map(|subject| (subject, marked(subject))) {
-            Ok((subject, None)) => self.add(subject, rules),
+            Ok((subject, None)) => {
+                let aimed_at = match (request, subject) {
+                    (Request::Aim(aim), Subject::Target(target)) => situation.aimed_at(aim, target),
+                    _ => None,
+                };
+                self.add(subject, aimed_at, rules);
+            }
             Ok((_, Some(mark))) if toggles => self.remove(mark, Reason::Toggled),
             Ok(_) => {}
             Err(reason) => self.changes.push(Change::Rejected(reason)),
         }
     }
 
-    /// The marks that the pending changes lost to the world, and not to the player's own choice.
-    pub fn losses(&self) -> Vec<u64> {
-        let lost = self.changes.iter().filter_map(|change| match *change {
-            Change::Removed(mark, Reason::TargetGone | Reason::Range | Reason::Friendly)
-            | Change::Lost(mark, Reason::Sight) => Some(mark),
-            _ => None,
-        });
-        lost.collect()
+    /// What the mark key means. Where it finds no track in range, it may mean one that `release_range` holds.
+    pub fn choose(
+        &self,
+        aim: &Aim<TargetId>,
+        situation: &Situation,
+        rules: &LockRules,
+    ) -> Result<Subject<TargetId>, Reason> {
+        let choice = situation.choose(aim);
+        if rules.release_range <= rules.range || matches!(choice, Ok(Subject::Target(_))) {
+            return choice;
+        }
+        let is_marked = |track: &&Track| self.find(Subject::Target(track.id), aim.ray.origin).is_some();
+        let tracks: Vec<_> = situation.tracks.iter().filter(is_marked).copied().collect();
+        let sensor = Sensor { range: rules.release_range, allows_points: false, ..situation.sensor };
+        Situation { tracks: &tracks, sensor, ..*situation }.choose(aim).or(choice)
     }
 
-    /// Replaces a lost mark with one on the best unmarked track in sight, at any angle, if there is one.
-    pub fn retarget(&mut self, lost: u64, ray: &Ray, situation: &Situation, rules: &LockRules) {
+    /// Replaces a lost mark with one on the best unmarked track in sight, if there is one.
+    pub fn retarget(
+        &mut self,
+        lost: u64,
+        ray: &Ray,
+        cone_deg: f32,
+        situation: &Situation,
+        rules: &LockRules,
+    ) {
         let is_free = |track: &&Track| self.find(Subject::Target(track.id), ray.origin).is_none();
         let tracks: Vec<_> = situation.tracks.iter().filter(is_free).copied().collect();
-        let sensor = Sensor { needs_sight: !rules.has_datalink, ..situation.sensor };
+        let sensor = Sensor { needs_sight: !rules.has_datalink, cone_deg, ..situation.sensor };
         if let Some(track) =
-            (Situation { tracks: &tracks, sensor, ..*situation }).best_track(ray, None, 180.0)
+            (Situation { tracks: &tracks, sensor, ..*situation }).best_track(&Aim::along(*ray))
         {
-            self.remove(lost, Reason::Sight);
-            self.add(Subject::Target(track), rules);
+            self.replace(lost, track, rules);
         }
     }
 }

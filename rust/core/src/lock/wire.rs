@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 use super::{Aim, Change, Mark, Reason, Subject};
+use crate::combatants::TargetId;
 
 pub const MAX_REQUEST_BYTES: usize = 2048;
 pub const REQUESTS_PER_SECOND: f64 = 30.0;
@@ -131,9 +132,9 @@ impl<Id> MarkState<Id> {
     }
 }
 
-impl MarkState<u64> {
+impl MarkState<TargetId> {
     /// A mark with no lock yet.
-    pub fn new(id: u64, subject: Subject<u64>, locate: impl Fn(u64) -> Vec3) -> Self {
+    pub fn new(id: u64, subject: Subject<TargetId>, locate: impl Fn(TargetId) -> Vec3) -> Self {
         let position = match subject {
             Subject::Target(target) => locate(target),
             Subject::Point(point) => point,
@@ -143,7 +144,7 @@ impl MarkState<u64> {
 }
 
 impl Mark {
-    pub fn state(&self, locate: impl Fn(u64) -> Vec3) -> MarkState<u64> {
+    pub fn state(&self, locate: impl Fn(TargetId) -> Vec3) -> MarkState<TargetId> {
         MarkState {
             progress: self.progress,
             weapon_mask: self.weapon_mask,
@@ -172,7 +173,8 @@ impl Report {
             });
             stated.unwrap_or(Reason::Cleared)
         };
-        let mut changes = Vec::new();
+        let is_seen_switch = |change: &&Change| matches!(change, Change::Switched(from, to) if held.contains_key(from) && reported.contains_key(to));
+        let mut changes: Vec<_> = self.changes.iter().filter(is_seen_switch).copied().collect();
         for (&id, &locked) in held {
             if locked && reported.get(&id) != Some(&true) {
                 changes.push(Change::Lost(id, reason(id)));

@@ -1,6 +1,6 @@
-//! A clip, and which of its moments a hitbox strikes in.
+//! A clip, and which of its moments its markers make windows of.
 
-use super::{MarkerError, Window, windows_from_markers};
+use super::{BoxKind, MarkerError, Window, WindowName, windows_from_markers};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Looping {
@@ -24,11 +24,13 @@ impl Looping {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Clip {
     pub name: String,
+    /// The caller's number for where it was read from.
+    pub source: u64,
     /// Seconds.
     pub length: f64,
     pub looping: Looping,
-    /// What its markers give, each under its window's name.
-    pub windows: Vec<(String, Result<Window, MarkerError>)>,
+    /// What its markers give, each under its window's kind and name.
+    pub windows: Vec<(BoxKind, String, Result<Window, MarkerError>)>,
 }
 
 impl Clip {
@@ -39,14 +41,20 @@ impl Clip {
         looping: Looping,
         markers: impl IntoIterator<Item = (&'a str, f64)>,
     ) -> Self {
-        let windows =
-            windows_from_markers(markers).into_iter().map(|(name, window)| (name.to_owned(), window));
-        Self { name: name.to_owned(), length, looping, windows: windows.collect() }
+        let windows = windows_from_markers(markers)
+            .into_iter()
+            .map(|((kind, name), window)| (kind, name.to_owned(), window));
+        Self { name: name.to_owned(), source: 0, length, looping, windows: windows.collect() }
     }
 
-    /// The windows of the markers `hitbox:NAME`, less any whose markers do not pair up.
-    pub fn windows_named(&self, name: &str) -> impl Iterator<Item = Window> {
-        let named = self.windows.iter().filter(move |(window_name, _)| window_name == name);
-        named.filter_map(|(_, window)| window.as_ref().ok().copied())
+    /// What each pair of markers with this name gives.
+    pub fn marked(&self, wanted: WindowName) -> impl Iterator<Item = &Result<Window, MarkerError>> {
+        let named = self.windows.iter().filter(move |(kind, name, _)| (*kind, name.as_str()) == wanted);
+        named.map(|(.., window)| window)
+    }
+
+    /// The windows with this name, less any whose markers do not pair up.
+    pub fn windows_named(&self, name: WindowName) -> impl Iterator<Item = Window> {
+        self.marked(name).flatten().copied()
     }
 }

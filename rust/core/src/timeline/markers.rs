@@ -1,11 +1,31 @@
-//! Hit windows, and the markers that name them: `hitbox:NAME[:NUMBER][:end]`.
+//! Windows, and the markers that name them: `hitbox:NAME[:NUMBER][:end]`, or the same with `hurtbox:`.
 
 use std::collections::BTreeMap;
 
+use serde::Deserialize;
 use thiserror::Error;
 
-pub const MARKER_PREFIX: &str = "hitbox:";
 const END: &str = ":end";
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, Eq, Ord, PartialEq, PartialOrd)]
+#[serde(rename_all = "lowercase")]
+pub enum BoxKind {
+    #[default]
+    Hitbox,
+    Hurtbox,
+}
+
+impl BoxKind {
+    pub fn marker_prefix(self) -> &'static str {
+        match self {
+            Self::Hitbox => "hitbox:",
+            Self::Hurtbox => "hurtbox:",
+        }
+    }
+}
+
+/// The kind of box that a window is for, and the `NAME` in its markers.
+pub type WindowName<'a> = (BoxKind, &'a str);
 
 /// Seconds of a clip.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,28 +52,32 @@ pub(crate) fn marker_spacing(time: f64) -> f64 {
 }
 
 /// The name of the marker that opens a window; `number` counts from 1.
-pub(crate) fn marker_name(window: &str, number: usize) -> String {
+pub(crate) fn marker_name((kind, name): WindowName, number: usize) -> String {
+    let prefix = kind.marker_prefix();
     // After a name with a colon in it, the number says where the name ends.
-    if number == 1 && !window.contains(':') {
-        format!("{MARKER_PREFIX}{window}")
+    if number == 1 && !name.contains(':') {
+        format!("{prefix}{name}")
     } else {
-        format!("{MARKER_PREFIX}{window}:{number}")
+        format!("{prefix}{name}:{number}")
     }
 }
 
 /// The window that a marker belongs to, the name of its opening marker, and whether it is the end.
-pub(crate) fn parse_marker(marker: &str) -> Option<(&str, &str, bool)> {
-    let opener =
-        marker.strip_suffix(END).filter(|opener| opener.starts_with(MARKER_PREFIX)).unwrap_or(marker);
-    let name = opener.strip_prefix(MARKER_PREFIX)?;
+pub(crate) fn parse_marker(marker: &str) -> Option<(WindowName<'_>, &str, bool)> {
+    let kind = [BoxKind::Hitbox, BoxKind::Hurtbox]
+        .into_iter()
+        .find(|kind| marker.starts_with(kind.marker_prefix()))?;
+    let prefix = kind.marker_prefix();
+    let opener = marker.strip_suffix(END).filter(|opener| opener.starts_with(prefix)).unwrap_or(marker);
+    let name = opener.strip_prefix(prefix)?;
     let unnumbered = name.rsplit_once(':').filter(|(_, number)| number.parse::<u32>().is_ok());
-    Some((unnumbered.map_or(name, |(window, _)| window), opener, opener != marker))
+    Some(((kind, unnumbered.map_or(name, |(window, _)| window)), opener, opener != marker))
 }
 
 /// Pairs a clip's markers, which are in time order. Each result names its window.
 pub fn windows_from_markers<'a>(
     markers: impl IntoIterator<Item = (&'a str, f64)>,
-) -> Vec<(&'a str, Result<Window, MarkerError>)> {
+) -> Vec<(WindowName<'a>, Result<Window, MarkerError>)> {
     let mut pairs = BTreeMap::<_, [Option<f64>; 2]>::new();
     let (mut last, mut moment) = (f64::NEG_INFINITY, 0.0);
     for (marker, time) in markers {

@@ -16,8 +16,8 @@ impl Passage {
             return;
         }
         let (stretches, is_last) = match frame {
-            Frame::Played { stretches, is_last } => (stretches.as_slice(), *is_last),
-            Frame::Stopped => (&[][..], true),
+            Frame::Played { stretches, is_last, .. } => (stretches.as_slice(), *is_last),
+            Frame::Stopped { .. } => (&[][..], true),
         };
         let mut goes_on = false;
         for stretch in stretches.iter().filter(|stretch| stretch.clip.name == clip && !stretch.is_covered) {

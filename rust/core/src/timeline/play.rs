@@ -10,7 +10,7 @@ use super::{Clip, Looping};
 
 /// Seconds by which two positions may differ and still be the same.
 pub(super) const POSITION_TOLERANCE: f64 = 1e-4;
-/// The most laps of a loop that one frame is followed through.
+/// The laps of a loop that one frame is followed through. Further whole laps are skipped.
 const MAX_LAPS: usize = 8;
 
 /// How far a mixer meant to move a clip in a frame.
@@ -27,6 +27,10 @@ impl Advance {
     pub fn is_backward(self) -> bool {
         matches!(self, Self::By(..0.0) | Self::Backward)
     }
+
+    pub(super) fn direction_only(self) -> Self {
+        if self.is_backward() { Self::Backward } else { Self::Forward }
+    }
 }
 
 /// A clip as its mixer reports it after a frame.
@@ -38,6 +42,10 @@ pub struct Reading {
     /// Seconds of the clip.
     pub position: f64,
     pub advance: Advance,
+    /// Seconds of the clip in one second of the game, whichever way it plays.
+    pub speed: f64,
+    /// Seconds of the clip between which it plays or loops. Mostly that is all of it.
+    pub section: [f64; 2],
     /// A tree's node may loop otherwise than its clip does.
     pub looping: Looping,
     /// True if another clip hides this one for now, as a flinch hides an attack.
@@ -47,12 +55,21 @@ pub struct Reading {
 impl Reading {
     /// What a mixer that plays one clip reports.
     pub fn new(clip: &Arc<Clip>, position: f64, advance: Advance) -> Self {
-        Self { slot: 0, clip: clip.clone(), position, advance, looping: clip.looping, is_covered: false }
+        Self {
+            slot: 0,
+            clip: clip.clone(),
+            position,
+            advance,
+            speed: 1.0,
+            section: [0.0, clip.length],
+            looping: clip.looping,
+            is_covered: false,
+        }
     }
 
-    /// The end of the clip from which play in this direction starts.
+    /// The end of the section from which play in this direction starts.
     fn starting_edge(&self) -> f64 {
-        if self.advance.is_backward() { self.clip.length } else { 0.0 }
+        self.section[usize::from(self.advance.is_backward())]
     }
 }
 
@@ -68,12 +85,38 @@ pub struct Stretch {
     /// True if play came to `from` by a start, a seek or a wrap, and not by passing through it.
     pub is_jump: bool,
     pub is_backward: bool,
+    /// These four are the reading's.
+    pub speed: f64,
+    pub section: [f64; 2],
+    pub looping: Looping,
     pub is_covered: bool,
 }
 
 impl Stretch {
+    fn new(
+        reading: &Reading,
+        [from, to]: [f64; 2],
+        frame: [f64; 2],
+        is_jump: bool,
+        is_backward: bool,
+    ) -> Self {
+        let Reading { ref clip, speed, section, looping, is_covered, .. } = *reading;
+        Self {
+            clip: clip.clone(),
+            from,
+            to,
+            frame,
+            is_jump,
+            is_backward,
+            speed,
+            section,
+            looping,
+            is_covered,
+        }
+    }
+
     pub(super) fn leaves_the_start(&self) -> bool {
-        self.from == if self.is_backward { self.clip.length } else { 0.0 }
+        self.from == self.section[usize::from(self.is_backward)]
     }
 
     /// Whether the clip has only been put at its start, and has not played yet.
@@ -88,21 +131,39 @@ pub(super) struct Play {
     pub slot: usize,
     pub clip: Arc<Clip>,
     pub position: f64,
+    pub is_covered: bool,
+    /// True if it has run to the clip's end.
+    pub is_over: bool,
 }
 
 impl Play {
+    pub fn stands_at(&self, reading: &Reading) -> bool {
+        self.slot == reading.slot
+            && self.clip.name == reading.clip.name
+            && (self.position - reading.position).abs() <= POSITION_TOLERANCE
+    }
+
     /// Adds the stretches that lead from `before` to `reading`, and gives the play as it then stands.
     pub fn follow(before: Option<&Play>, reading: &Reading, stretches: &mut Vec<Stretch>) -> Play {
         let same_clip = before.filter(|play| play.clip.name == reading.clip.name);
-        let (edge, length) = (reading.starting_edge(), reading.clip.length);
+        let (edge, end) = (reading.starting_edge(), reading.section[1]);
         let delta = match reading.advance {
             Advance::By(delta) => delta,
+            // A loop that is started backwards folds its first position onto the far edge.
+            _ if same_clip.is_none()
+                && reading.looping != Looping::Once
+                && reading.section.contains(&reading.position) =>
+            {
+                0.0
+            }
             _ => distance_played(same_clip.map_or(edge, |play| play.position), reading),
         };
-        // Mixers call a clip ended when summed frames leave it a hair short.
-        let is_at_end =
-            reading.looping == Looping::Once && delta > 0.0 && length - reading.position < POSITION_TOLERANCE;
-        let position = if is_at_end { length } else { reading.position };
+        // Mixers call a clip ended when summed frames leave it a hair short, and then rest it there.
+        let rests_at_end = delta == 0.0 && same_clip.is_some_and(|play| play.position == end);
+        let is_at_end = reading.looping == Looping::Once
+            && (delta > 0.0 || rests_at_end)
+            && end - reading.position < POSITION_TOLERANCE;
+        let position = if is_at_end { end } else { reading.position };
 
         let mut explains = |from: f64, delta: f64, is_jump: bool| {
             let first = stretches.len();
@@ -124,18 +185,15 @@ impl Play {
         });
         let Reading { slot, ref clip, is_covered, .. } = *reading;
         if !went_on && !explains(edge, delta, true) {
-            let (clip, is_backward) = (clip.clone(), reading.advance.is_backward());
-            stretches.push(Stretch {
-                clip,
-                from: position,
-                to: position,
-                frame: [1.0; 2],
-                is_jump: true,
-                is_backward,
-                is_covered,
-            });
+            stretches.push(Stretch::new(
+                reading,
+                [position; 2],
+                [1.0; 2],
+                true,
+                reading.advance.is_backward(),
+            ));
         }
-        Play { slot, clip: clip.clone(), position }
+        Play { slot, clip: clip.clone(), position, is_covered, is_over: false }
     }
 }
 
@@ -144,7 +202,9 @@ fn distance_played(from: f64, reading: &Reading) -> f64 {
     let sign = if reading.advance.is_backward() { -1.0 } else { 1.0 };
     let ahead = (reading.position - from) * sign;
     sign * match reading.looping {
-        Looping::Repeat if ahead < -POSITION_TOLERANCE => ahead.rem_euclid(reading.clip.length),
+        Looping::Repeat if ahead < -POSITION_TOLERANCE => {
+            ahead.rem_euclid(reading.section[1] - reading.section[0])
+        }
         Looping::PingPong => ahead,
         _ => ahead.max(0.0),
     }
@@ -158,16 +218,23 @@ fn travel(
     mut is_jump: bool,
     stretches: &mut Vec<Stretch>,
 ) -> f64 {
-    let Reading { ref clip, looping, is_covered, .. } = *reading;
+    let Reading { looping, section: [first, last], .. } = *reading;
     let mut is_backward = delta < 0.0 || (delta == 0.0 && reading.advance.is_backward());
-    let room_from = |from: f64, is_backward: bool| if is_backward { from } else { clip.length - from };
+    let room_from = |from: f64, is_backward: bool| if is_backward { from - first } else { last - from };
     let mut left = delta.abs();
     if looping == Looping::Once {
         // The pose stops where the clip does, so that is the end of the frame's motion.
         left = left.min(room_from(from, is_backward)).max(0.0);
+    } else {
+        let followed = MAX_LAPS as f64 * (last - first);
+        let period = (last - first) * if looping == Looping::PingPong { 2.0 } else { 1.0 };
+        if left > followed && period > 0.0 {
+            left = followed + (left - followed) % period;
+        }
     }
     let total = left;
-    for _ in 0..MAX_LAPS {
+    // What is left of a period may be nearly two laps more, and both ends may be parts of one.
+    for _ in 0..MAX_LAPS + 4 {
         let room = room_from(from, is_backward);
         let played = left.min(room.max(0.0));
         let to = if is_backward { from - played } else { from + played };
@@ -178,7 +245,7 @@ fn travel(
         } else {
             [0.0, 1.0]
         };
-        stretches.push(Stretch { clip: clip.clone(), from, to, frame, is_jump, is_backward, is_covered });
+        stretches.push(Stretch::new(reading, [from, to], frame, is_jump, is_backward));
         left -= played;
         // A frame that ends a hair short of a loop's end may have been wrapped by the mixer all the same.
         let has_wrapped = looping == Looping::Repeat
@@ -190,7 +257,7 @@ fn travel(
         }
         is_jump = looping != Looping::PingPong;
         if is_jump {
-            from = if is_backward { clip.length } else { 0.0 };
+            from = if is_backward { last } else { first };
         } else {
             from = to;
             is_backward = !is_backward;

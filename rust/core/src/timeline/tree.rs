@@ -27,6 +27,10 @@ pub enum TreeNode {
         node: usize,
         inputs: Vec<TreeNode>,
     },
+    TimeScale {
+        node: usize,
+        input: Box<TreeNode>,
+    },
     /// `base` is the input that plays at an amount of 0.
     Blend {
         node: usize,
@@ -53,7 +57,7 @@ pub struct OneShotStatus {
     pub is_playing: bool,
     /// The length of the fade, while the shot fades out.
     pub fade_out: Option<f64>,
-    /// True if the main input still shows, because the shot is filtered or added.
+    /// True if the main input shows while the shot plays, because the shot is filtered or added.
     pub keeps_main: bool,
 }
 
@@ -69,8 +73,7 @@ pub struct CustomTimeline {
 #[derive(Clone, Debug)]
 pub struct LeafStatus {
     pub clip: Arc<Clip>,
-    /// Seconds of the leaf's own timeline: where it is, and how far it moved in this frame.
-    pub position: f64,
+    /// Seconds of the leaf's own timeline that it moved in this frame.
     pub delta: f64,
     pub timeline: Option<CustomTimeline>,
     pub plays_backward: bool,
@@ -83,7 +86,10 @@ pub trait TreeStatus {
     fn one_shot(&self, node: usize) -> OneShotStatus;
     /// The amount, and whether the base input shows at any amount because the others are filtered or added.
     fn blend(&self, node: usize) -> (f64, bool);
-    fn blend_position(&self, node: usize) -> Vec2;
+    /// The blend position, and whether only the nearest point shows.
+    fn blend_space(&self, node: usize) -> (Vec2, bool);
+    fn time_scale(&self, node: usize) -> f64;
+    /// Seconds of the leaf's own timeline.
     fn leaf_position(&self, leaf: usize) -> f64;
     /// `in_use` is the clip that the leaf had in the last frame, which need not be read again.
     fn leaf(&self, leaf: usize, in_use: Option<&Arc<Clip>>) -> Option<LeafStatus>;
@@ -98,12 +104,24 @@ enum Involvement {
     Covered,
 }
 
+/// A leaf that the walk came to.
+#[derive(Clone, Copy)]
+struct Visit {
+    leaf: usize,
+    involvement: Involvement,
+    /// The time scales above it, multiplied, and with no sign.
+    speed: f64,
+}
+
 #[derive(Clone, Default)]
 struct LeafMemory {
     /// Its reading in the last frame, if it took part.
     reading: Option<Reading>,
     /// Its position in the last frame, whether it took part or not.
     position: Option<f64>,
+    /// True if it stood still, out of play, in a frame in which another leaf moved. It is not read again until
+    /// the walk comes to it, or its turn does.
+    is_asleep: bool,
 }
 
 /// Follows one tree from frame to frame.
@@ -111,22 +129,40 @@ struct LeafMemory {
 pub struct TreeFollower {
     root: TreeNode,
     leaves: Vec<LeafMemory>,
+    /// The leaf that is read in this frame even if it is asleep, since a fade may move one that the walk passes by.
+    turn: usize,
 }
 
 impl TreeFollower {
     pub fn new(root: TreeNode, leaf_count: usize) -> Self {
-        Self { root, leaves: vec![LeafMemory::default(); leaf_count] }
+        Self { root, leaves: vec![LeafMemory::default(); leaf_count], turn: 0 }
     }
 
     /// The readings for the frame that the tree has just posed.
     pub fn follow(&mut self, status: &impl TreeStatus) -> Vec<Reading> {
-        let mut walk = Walk { status, leaves: &self.leaves, found: Vec::new() };
+        let mut walk = Walk { status, leaves: &self.leaves, found: Vec::new(), speed: 1.0 };
         walk.visit(&mut self.root, Involvement::Playing);
         let (found, mut readings) = (walk.found, Vec::new());
+        let (mut idle, mut has_time_passed) = (Vec::new(), false);
+        self.turn = (self.turn + 1) % self.leaves.len().max(1);
         for (leaf, memory) in self.leaves.iter_mut().enumerate() {
-            let involvement =
-                found.iter().find(|(other, _)| *other == leaf).map(|(_, involvement)| *involvement);
-            readings.extend(memory.follow(leaf, involvement, status));
+            let visit = found.iter().find(|visit| visit.leaf == leaf);
+            if memory.is_asleep && visit.is_none() && leaf != self.turn {
+                continue;
+            }
+            let (position, was_asleep) = (memory.position, std::mem::take(&mut memory.is_asleep));
+            readings.extend(memory.follow(leaf, visit, status));
+            if memory.position != position {
+                has_time_passed |= position.is_some();
+            } else if visit.is_none() && memory.reading.is_none() {
+                memory.is_asleep = was_asleep;
+                idle.push(leaf);
+            }
+        }
+        if has_time_passed {
+            for leaf in idle {
+                self.leaves[leaf].is_asleep = true;
+            }
         }
         readings
     }
@@ -134,14 +170,16 @@ impl TreeFollower {
 
 impl LeafStatus {
     /// The reading in the clip's own seconds, and the seconds until the leaf's timeline ends.
-    fn reading(&self, slot: usize) -> (Reading, f64) {
-        let (mut position, mut delta) = (self.position, self.delta);
+    fn reading(&self, slot: usize, own_position: f64) -> (Reading, f64) {
+        let (mut position, mut delta) = (own_position, self.delta);
         let (mut length, mut looping) = (self.clip.length, self.clip.looping);
+        let mut speed = 1.0;
         if let Some(timeline) = self.timeline {
             let is_stretched = timeline.stretches_clip && timeline.length > 0.0;
             let scale = if is_stretched { self.clip.length / timeline.length } else { 1.0 };
             position = (position + timeline.start_offset) * scale;
             delta *= scale;
+            speed = scale;
             length = timeline.length;
             looping = timeline.looping;
         }
@@ -151,26 +189,25 @@ impl LeafStatus {
             delta = -delta;
         }
         let remaining = match looping {
-            Looping::Once if self.delta < 0.0 => self.position,
-            Looping::Once => length - self.position,
+            Looping::Once if self.delta < 0.0 => own_position,
+            Looping::Once => length - own_position,
             _ => f64::INFINITY,
         };
-        (Reading { slot, looping, ..Reading::new(&self.clip, position, Advance::By(delta)) }, remaining)
+        (
+            Reading { slot, looping, speed, ..Reading::new(&self.clip, position, Advance::By(delta)) },
+            remaining,
+        )
     }
 }
 
 impl LeafMemory {
-    fn read(&self, leaf: usize, status: &impl TreeStatus) -> Option<(Reading, f64)> {
-        Some(status.leaf(leaf, self.reading.as_ref().map(|reading| &reading.clip))?.reading(leaf))
+    fn read(&self, leaf: usize, position: f64, status: &impl TreeStatus) -> Option<(Reading, f64)> {
+        Some(status.leaf(leaf, self.reading.as_ref().map(|reading| &reading.clip))?.reading(leaf, position))
     }
 
-    /// With no involvement, the walk did not come to the leaf.
-    fn follow(
-        &mut self,
-        leaf: usize,
-        involvement: Option<Involvement>,
-        status: &impl TreeStatus,
-    ) -> Option<Reading> {
+    /// With no visit, the walk did not come to the leaf.
+    fn follow(&mut self, leaf: usize, visit: Option<&Visit>, status: &impl TreeStatus) -> Option<Reading> {
+        let involvement = visit.map(|visit| visit.involvement);
         let position = status.leaf_position(leaf);
         let has_moved = self.position.replace(position).is_some_and(|before| before != position);
         // A state becomes current a frame before its clip plays. Until then its position is that of its last use.
@@ -178,9 +215,11 @@ impl LeafMemory {
         if self.reading.is_none() && !has_started {
             return None;
         }
-        let now = self.read(leaf, status);
-        self.reading = None;
+        let now = self.read(leaf, position, status);
+        let before = self.reading.take();
         let (mut reading, remaining) = now?;
+        reading.speed =
+            visit.map(|visit| reading.speed * visit.speed).or(before.map(|before| before.speed))?;
         reading.is_covered = involvement == Some(Involvement::Covered);
         let counts = match involvement {
             Some(Involvement::Playing | Involvement::Covered) => true,
@@ -197,7 +236,7 @@ impl LeafMemory {
     /// Whether the leaf has played on since the last frame, without wrapping.
     fn goes_on(&self, leaf: usize, status: &impl TreeStatus) -> bool {
         let Some(before) = &self.reading else { return false };
-        match self.read(leaf, status) {
+        match self.read(leaf, status.leaf_position(leaf), status) {
             Some((Reading { position, advance: Advance::By(delta), .. }, _)) => {
                 (position - before.position) * delta > 0.0
             }
@@ -206,10 +245,17 @@ impl LeafMemory {
     }
 }
 
+/// Whether a point of a blend space has some weight. It has none once another lies between it and the position.
+fn shows(points: &[(Vec2, TreeNode)], point: usize, position: Vec2) -> bool {
+    let own = points[point].0;
+    points.iter().all(|(other, _)| *other == own || (position - *other).dot(own - *other) > 0.0)
+}
+
 struct Walk<'a, Status> {
     status: &'a Status,
     leaves: &'a [LeafMemory],
-    found: Vec<(usize, Involvement)>,
+    found: Vec<Visit>,
+    speed: f64,
 }
 
 impl<Status: TreeStatus> Walk<'_, Status> {
@@ -225,7 +271,19 @@ impl<Status: TreeStatus> Walk<'_, Status> {
         };
         match node {
             TreeNode::Nothing => {}
-            TreeNode::Leaf(leaf) => self.found.push((*leaf, involvement)),
+            TreeNode::Leaf(leaf) => self.found.push(Visit { leaf: *leaf, involvement, speed: self.speed }),
+            TreeNode::TimeScale { node, input } => {
+                let (scale, outer_speed) = (self.status.time_scale(*node).abs(), self.speed);
+                self.speed *= scale;
+                match involvement {
+                    // A fade's seconds are those above the scale, and a leaf's those below it.
+                    Involvement::FadingOut(seconds) => {
+                        self.visit(input, Involvement::FadingOut(seconds * scale))
+                    }
+                    _ => self.visit(input, involvement),
+                }
+                self.speed = outer_speed;
+            }
             TreeNode::Switch { node, inputs } => {
                 let (current, fade) = self.status.switch(*node);
                 if let Some(current) = current {
@@ -257,19 +315,19 @@ impl<Status: TreeStatus> Walk<'_, Status> {
                 }
             }
             TreeNode::BlendSpace { node, points, held } => {
+                let (position, is_discrete) = self.status.blend_space(*node);
                 // The points are not in step, so changing over in mid-clip would skip or repeat a window.
-                if let Some(point) = *held {
+                if let Some(point) = held.filter(|point| !is_discrete && shows(points, *point, position)) {
                     let first = self.found.len();
                     self.visit(&mut points[point].1, involvement);
                     if self.found[first..]
                         .iter()
-                        .any(|(leaf, _)| self.leaves[*leaf].goes_on(*leaf, self.status))
+                        .any(|visit| self.leaves[visit.leaf].goes_on(visit.leaf, self.status))
                     {
                         return;
                     }
                     self.found.truncate(first);
                 }
-                let position = self.status.blend_position(*node);
                 let distance = |point: &usize| points[*point].0.distance(position);
                 *held = (0..points.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
                 if let Some(point) = *held {

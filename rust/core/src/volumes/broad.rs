@@ -1,61 +1,37 @@
-//! The broad phase: a tree of rigs, each a few hurtboxes that keep together.
-//!
-//! A rig may sleep. It is then known by one anchor and a reach, and its hurtboxes are read only when
-//! a hitbox or a query comes within that reach.
+//! The broad phase: a tree of rigs, each a few hurtboxes of one combatant that keep together.
 
-use glam::{Affine3A, Vec3A};
+use rustc_hash::FxHashMap;
 use slotmap::{Key, SlotMap};
 
-use super::{HurtboxId, RigId};
-use crate::geometry::{Aabb, AabbFilter, Envelope, LANES, Quad, Tree, largest_scale};
+use super::settings::HurtboxId;
+use crate::combatants::CombatantId;
+use crate::geometry::{Aabb, AabbFilter, LANES, Quad, Tree};
 
-pub(super) struct Anchor {
-    /// World space, at the last step and at this one.
-    pub poses: [Affine3A; 2],
-    /// The way of its origin between them.
-    ball: Envelope,
-    step: u64,
-    /// Metres in one unit of the anchor's space.
-    scale: f32,
-    /// In the anchor's units: how far the rig reaches, and how near something has come in this step.
-    reach: f32,
-    pub approach: f32,
+slotmap::new_key_type! {
+    pub(super) struct RigId;
 }
 
-#[derive(Default)]
+/// A hurtbox's place among the members of its rig.
+#[derive(Clone, Copy)]
+pub(super) struct Slot {
+    pub rig: RigId,
+    index: u32,
+}
+
+#[derive(Clone)]
 pub(super) struct Rig {
-    pub members: Vec<HurtboxId>,
+    pub combatant: CombatantId,
+    /// The caller's number for it. A rig with none has one member.
+    pub number: Option<u64>,
+    members: Vec<HurtboxId>,
     /// The box around each member's last step.
     boxes: Vec<Quad>,
-    /// The combatant of its hurtboxes, unless they differ.
-    pub combatant: Option<u64>,
-    pub anchor: Option<Anchor>,
-    /// Leads from a pose of this step to where the anchor would have carried it a step before.
-    carry: Option<Affine3A>,
 }
 
 impl Rig {
-    /// Gives the member's slot.
-    pub fn insert(&mut self, member: HurtboxId) -> usize {
-        self.members.push(member);
-        self.boxes.resize(self.members.len().div_ceil(LANES), Quad::EMPTY);
-        self.members.len() - 1
-    }
-
-    /// Gives the member that has moved into that slot, whose box must be set again.
-    pub fn remove(&mut self, slot: usize) -> Option<HurtboxId> {
-        self.members.swap_remove(slot);
-        self.set_box(self.members.len(), Aabb::EMPTY);
-        self.members.get(slot).copied()
-    }
-
     #[inline]
-    pub fn set_box(&mut self, slot: usize, bounds: Aabb) {
-        self.boxes[slot / LANES].set(slot, bounds);
-    }
-
-    fn bounds(&self) -> Aabb {
-        self.boxes.iter().fold(Aabb::EMPTY, |all, quad| all.with(quad.bounds()))
+    fn set_box(&mut self, index: usize, bounds: Aabb) {
+        self.boxes[index / LANES].set(index, bounds);
     }
 
     #[inline]
@@ -64,118 +40,105 @@ impl Rig {
             filter.for_each_match(quad, |lane| found(self.members[first + lane]));
         }
     }
-
-    pub fn carry(&mut self, step: u64) -> Option<&Affine3A> {
-        let [before, now] = &self.anchor.as_ref().filter(|anchor| anchor.step == step)?.poses;
-        Some(self.carry.get_or_insert_with(|| *before * now.inverse()))
-    }
-
-    /// Notes how near something comes. Says whether that is within reach, and whether it is the first.
-    #[inline]
-    pub fn wake_if_near(&mut self, by: &Envelope) -> (bool, bool) {
-        let Some(anchor) = &mut self.anchor else { return (true, false) };
-        let approach = by.gap_to_ball(&anchor.ball) / anchor.scale;
-        let (is_near, was_asleep) = (approach <= anchor.reach, anchor.approach > anchor.reach);
-        anchor.approach = anchor.approach.min(approach);
-        (is_near, is_near && was_asleep)
-    }
-
-    /// Asks for every hurtbox. Says whether any had not been asked for.
-    fn wake_fully(&mut self) -> bool {
-        self.anchor
-            .as_mut()
-            .is_some_and(|anchor| std::mem::replace(&mut anchor.approach, f32::MIN) != f32::MIN)
-    }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct BroadPhase {
     pub rigs: SlotMap<RigId, Rig>,
+    numbered: FxHashMap<(CombatantId, u64), RigId>,
     tree: Tree,
-    /// The rig of each leaf.
-    ids: Vec<RigId>,
-    /// Whether some leaf is still the ball around an anchor.
-    has_balls: bool,
-    /// How many rigs queries have come by since the step, until every rig has been asked for.
-    visits: Option<usize>,
+    /// The rig of each of the tree's leaves.
+    leaves: Vec<RigId>,
 }
 
-fn leaf_of(rig: RigId) -> usize {
-    rig.data().as_ffi() as u32 as usize
+/// A key's low half is its index in the slot map.
+#[inline]
+pub(super) fn leaf_of(id: impl Key) -> usize {
+    id.data().as_ffi() as u32 as usize
 }
 
 impl BroadPhase {
-    pub fn add(&mut self) -> RigId {
-        let rig = self.rigs.insert(Rig::default());
-        self.ids.resize(self.ids.len().max(leaf_of(rig) + 1), rig);
-        self.ids[leaf_of(rig)] = rig;
-        rig
+    pub fn insert(&mut self, member: HurtboxId, combatant: CombatantId, number: Option<u64>) -> Slot {
+        let known = number.and_then(|number| self.numbered.get(&(combatant, number)).copied());
+        let id = known.unwrap_or_else(|| self.add_rig(combatant, number));
+        let rig = &mut self.rigs[id];
+        rig.members.push(member);
+        rig.boxes.resize(rig.members.len().div_ceil(LANES), Quad::EMPTY);
+        Slot { rig: id, index: rig.members.len() as u32 - 1 }
     }
 
-    pub fn remove(&mut self, rig: RigId) {
-        if self.rigs.remove(rig).is_some() {
-            self.tree.set(leaf_of(rig), Aabb::EMPTY);
+    fn add_rig(&mut self, combatant: CombatantId, number: Option<u64>) -> RigId {
+        let id = self.rigs.insert(Rig { combatant, number, members: Vec::new(), boxes: Vec::new() });
+        self.numbered.extend(number.map(|number| ((combatant, number), id)));
+        self.leaves.resize(self.leaves.len().max(leaf_of(id) + 1), id);
+        self.leaves[leaf_of(id)] = id;
+        id
+    }
+
+    /// Gives the member that has moved into that slot, whose box must be set again.
+    pub fn remove(&mut self, slot: Slot) -> Option<HurtboxId> {
+        let (id, index) = (slot.rig, slot.index as usize);
+        let rig = &mut self.rigs[id];
+        rig.members.swap_remove(index);
+        rig.set_box(rig.members.len(), Aabb::EMPTY);
+        if !rig.members.is_empty() {
+            return rig.members.get(index).copied();
         }
+        if let Some(number) = rig.number {
+            self.numbered.remove(&(rig.combatant, number));
+        }
+        self.rigs.remove(id);
+        self.tree.set(leaf_of(id), Aabb::EMPTY);
+        None
     }
 
-    /// Widens a rig's box, for a hurtbox that is placed or changed between two steps.
-    pub fn include(&mut self, rig: RigId, bounds: Aabb) {
-        self.tree.set(leaf_of(rig), self.tree.get(leaf_of(rig)).with(bounds));
-    }
-
+    /// In a step: the tree learns of it at [`Self::fit_rigs`].
     #[inline]
-    pub fn sleep(&mut self, id: RigId, pose: &Affine3A, reach: f32, step: u64, teleport_distance: f32) {
-        let Some(rig) = self.rigs.get_mut(id) else { return };
-        let before =
-            rig.anchor.as_ref().filter(|anchor| anchor.step + 1 == step).map(|anchor| anchor.poses[1]);
-        let before =
-            before.filter(|before| before.translation.distance(pose.translation) <= teleport_distance);
-        let poses = [before.unwrap_or(*pose), *pose];
-        let (ball, scale) =
-            (Envelope::swept([Vec3A::ZERO; 2], 0.0, &poses[0], pose), largest_scale(&pose.matrix3));
-        (rig.anchor, rig.carry) =
-            (Some(Anchor { poses, ball, step, scale, reach, approach: f32::MAX }), None);
-        // A turning anchor carries the rig round its origin, and so no farther.
-        self.tree.set(leaf_of(id), ball.grown(reach * scale).aabb());
+    pub fn set_box(&mut self, slot: Slot, bounds: Aabb) {
+        self.rigs[slot.rig].set_box(slot.index as usize, bounds);
     }
 
-    /// Fits each rig that has no anchor in `step` around its hurtboxes.
-    pub fn bound_waking_rigs(&mut self, step: u64) {
-        self.has_balls = false;
-        for (id, rig) in &mut self.rigs {
-            if rig.anchor.as_ref().is_none_or(|anchor| anchor.step != step) {
-                rig.anchor = None;
-                self.tree.set(leaf_of(id), rig.bounds());
-            }
-            self.has_balls |= rig.anchor.is_some();
-        }
-        self.visits = self.has_balls.then_some(0);
+    /// Between two steps: also widens the rig's own box.
+    pub fn include(&mut self, slot: Slot, bounds: Aabb) {
+        self.set_box(slot, bounds);
+        let leaf = leaf_of(slot.rig);
+        self.tree.set(leaf, self.tree.get(leaf).with(bounds));
     }
 
-    /// Asks for the rigs that pass the filter. Once queries have cost as much as reading them all, it asks for all.
-    pub fn wake_for_query(&mut self, filter: &impl AabbFilter, wanted: &mut Vec<RigId>) {
-        const VISITS_WORTH_A_READ: usize = 16;
-        let Some(mut visits) = self.visits else { return };
-        self.search(filter, |id, rig| {
-            visits += 1;
-            wanted.extend(rig.wake_fully().then_some(id));
-        });
-        self.visits = (visits < self.rigs.len() * VISITS_WORTH_A_READ).then_some(visits);
-        if self.visits.is_none() {
-            wanted.extend(self.rigs.iter_mut().filter_map(|(id, rig)| rig.wake_fully().then_some(id)));
+    /// Fits each rig's box around its members'.
+    pub fn fit_rigs(&mut self) {
+        for (id, rig) in &self.rigs {
+            self.tree
+                .set(leaf_of(id), rig.boxes.iter().fold(Aabb::EMPTY, |all, quad| all.with(quad.bounds())));
         }
     }
 
-    /// When every rig has been read, their own boxes take the place of the balls.
-    pub fn tighten(&mut self) {
-        if self.visits.is_none() && std::mem::take(&mut self.has_balls) {
-            self.rigs.iter().for_each(|(id, rig)| self.tree.set(leaf_of(id), rig.bounds()));
-        }
-    }
-
-    #[inline]
-    pub fn search(&mut self, filter: &impl AabbFilter, mut found: impl FnMut(RigId, &mut Rig)) {
+    /// Until this is called, a search sees the rigs where they were.
+    pub fn refit(&mut self) {
         self.tree.refit();
-        self.tree.search(filter, |leaf| found(self.ids[leaf], &mut self.rigs[self.ids[leaf]]));
+    }
+
+    /// Around every hurtbox, as of the last refit.
+    pub fn bounds(&self) -> Aabb {
+        self.tree.bounds()
+    }
+
+    pub fn rig_bounds(&self) -> impl Iterator<Item = Aabb> {
+        self.tree.leaves()
+    }
+
+    /// Adds the hurtboxes whose boxes pass the filter, but for those of one combatant.
+    #[inline]
+    pub fn collect(&self, filter: &impl AabbFilter, own: CombatantId, found: &mut Vec<HurtboxId>) {
+        self.search(filter, |rig| {
+            if rig.combatant != own {
+                rig.for_each_match(filter, |member| found.push(member));
+            }
+        });
+    }
+
+    #[inline]
+    pub fn search(&self, filter: &impl AabbFilter, mut found: impl FnMut(&Rig)) {
+        self.tree.search(filter, |leaf| found(&self.rigs[self.leaves[leaf]]));
     }
 }

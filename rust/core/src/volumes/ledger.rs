@@ -1,32 +1,23 @@
 //! Who has been struck in which swing, so that one swing strikes each victim once.
 //!
 //! A swing belongs to a combatant, whose hitboxes share it, or to one hitbox that counts for itself.
-//! Every swing has a number of its own, and strikes are filed under that. Ending a swing is only taking
-//! a new number: the old one's strikes no longer match, and are dropped at the end of the step.
+//! Swings are numbered in rising order, and a strike is filed with the number of its swing. A hitbox is
+//! barred by every strike since the swing that it joined. So when one blade's window opens, that blade may
+//! strike anew, and another that has been live all along may not.
 
 use rustc_hash::FxHashMap;
+use slotmap::SlotMap;
 
-use super::HitboxId;
-use super::boxes::Hitbox;
+use super::hitbox::{Hitbox, Hold, SwingOwner};
+use super::settings::HitboxId;
 use crate::TICK_ROUNDING;
+use crate::combatants::CombatantId;
 
-/// Whose swing a hitbox takes part in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum SwingOwner {
-    Combatant(u64),
-    Hitbox(HitboxId),
-}
-
-/// How a hitbox keeps its swing from ending.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Hold {
-    None,
-    /// It cannot strike for now, because its clip is covered or halted inside the window.
-    Suspended,
-    Active,
-}
+/// A strike's `steps_apart` stops here, where a whole step has passed with no touch.
+const PARTED: u8 = 2;
 
 /// The swing that a combatant's hitboxes share.
+#[derive(Clone, Copy)]
 struct CombatantSwing {
     /// Its hitboxes and hurtboxes. It is forgotten when the last of them goes.
     boxes: usize,
@@ -34,6 +25,8 @@ struct CombatantSwing {
     active: isize,
     suspended: isize,
     swing: u64,
+    /// The last swing that all its hitboxes began together. Strikes before that bar none of them.
+    first_swing: u64,
 }
 
 impl CombatantSwing {
@@ -44,57 +37,82 @@ impl CombatantSwing {
             Hold::None => {}
         }
     }
+
+    fn is_held(&self) -> bool {
+        self.active + self.suspended > 0
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Strike {
-    owner: SwingOwner,
-    /// On the striking box's clock.
-    struck_at: f64,
-    /// The last step in which the two touched.
-    touched_at: u64,
+pub(super) struct Strike {
+    pub swing: u64,
+    /// Seconds that the striking box has run since. Only a box with a swing of its own counts them.
+    pub age: f64,
+    /// 0 during a step in which the two have touched, and one more at the end of each step.
+    pub steps_apart: u8,
+}
+
+impl Strike {
+    fn a_step_later(self) -> Self {
+        Self { steps_apart: (self.steps_apart + 1).min(PARTED), ..self }
+    }
 }
 
 /// A window that opens in this step, and the swing that it begins.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 struct Opening {
     owner: SwingOwner,
     fraction: f32,
     swing: u64,
 }
 
+/// Where a hitbox stands among its owner's swings, at one moment.
+#[derive(Clone, Copy)]
+pub(super) struct SwingMoment {
+    pub owner: SwingOwner,
+    pub current: u64,
+    pub joined: u64,
+}
+
 /// What a strike wrote in the ledger, for taking it back.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Receipt {
-    key: (u64, u64),
+    key: (SwingOwner, CombatantId),
     replaced: Option<Strike>,
+    /// The swing in which it counted as a new victim of the hitbox, if it did.
+    counted_in: Option<u64>,
 }
 
-#[derive(Default)]
-pub(super) struct Ledger {
-    combatants: FxHashMap<u64, CombatantSwing>,
-    /// By swing and victim.
-    strikes: FxHashMap<(u64, u64), Strike>,
-    /// Sorted by owner, and then by time.
-    openings: Vec<Opening>,
-    /// The last number that was given to a swing.
-    swings: u64,
+#[derive(Clone, Default)]
+pub(super) struct LedgerState {
+    combatants: FxHashMap<CombatantId, CombatantSwing>,
+    /// The last strike of each owner on each victim.
+    pub strikes: FxHashMap<(SwingOwner, CombatantId), Strike>,
 }
 
-impl<T> Hitbox<T> {
-    pub(super) fn swing_owner(&self, id: HitboxId) -> SwingOwner {
-        if self.rules.has_own_ledger() {
-            SwingOwner::Hitbox(id)
-        } else {
-            SwingOwner::Combatant(self.volume.setup.combatant)
+impl LedgerState {
+    /// Between steps, for a hitbox that joined the swing `joined`.
+    pub fn moment(&self, owner: SwingOwner, joined: u64) -> SwingMoment {
+        let shared = match owner {
+            SwingOwner::Combatant(combatant) => self.combatants.get(&combatant),
+            SwingOwner::Hitbox(_) => None,
+        };
+        match shared {
+            Some(shared) => {
+                SwingMoment { owner, current: shared.swing, joined: joined.max(shared.first_swing) }
+            }
+            None => SwingMoment { owner, current: joined, joined },
         }
     }
+}
 
-    pub(super) fn is_spent(&self, swing: u64) -> bool {
-        self.rules.max_victims > 0
-            && self.counted_swing == swing
-            && self.victim_count >= self.rules.max_victims
-    }
+#[derive(Clone, Default)]
+pub(super) struct Ledger {
+    pub state: LedgerState,
+    /// Sorted by owner, and then by time.
+    openings: Vec<Opening>,
+    /// The last number that was given to a swing. A load leaves it, so that no number is given twice.
+    swings: u64,
 }
 
 impl Ledger {
@@ -103,68 +121,89 @@ impl Ledger {
         self.swings
     }
 
-    pub fn join(&mut self, combatant: u64) {
-        let swing = self.fresh_swing();
-        self.combatants
-            .entry(combatant)
-            .or_insert(CombatantSwing { boxes: 0, active: 0, suspended: 0, swing })
-            .boxes += 1;
-    }
-
-    pub fn leave(&mut self, combatant: u64) {
-        let Some(shared) = self.combatants.get_mut(&combatant) else { return };
-        shared.boxes -= 1;
-        if shared.boxes == 0 {
-            self.combatants.remove(&combatant);
+    /// Moves a box from one combatant to another. None is outside the world.
+    pub fn transfer(&mut self, from: Option<CombatantId>, to: Option<CombatantId>) {
+        if from == to {
+            return;
+        }
+        if let Some(combatant) = from
+            && let Some(shared) = self.state.combatants.get_mut(&combatant)
+        {
+            shared.boxes -= 1;
+            if shared.boxes == 0 {
+                self.state.combatants.remove(&combatant);
+            }
+        }
+        if let Some(combatant) = to {
+            let swing = self.fresh_swing();
+            let fresh = CombatantSwing { boxes: 0, active: 0, suspended: 0, swing, first_swing: swing };
+            self.state.combatants.entry(combatant).or_insert(fresh).boxes += 1;
         }
     }
 
-    pub fn transfer(&mut self, from: u64, to: u64) {
-        if from != to {
-            self.leave(from);
-            self.join(to);
-        }
+    fn shared_by(&mut self, hitbox: &Hitbox) -> Option<&mut CombatantSwing> {
+        self.state.combatants.get_mut(&hitbox.sharer()?)
     }
 
     /// Counts the hitbox anew. A swing that nothing holds any more is over.
     #[inline]
-    pub fn hold<T>(&mut self, hitbox: &mut Hitbox<T>, hold: Hold) {
-        let before = std::mem::replace(&mut hitbox.hold, hold);
+    pub fn hold(&mut self, hitbox: &mut Hitbox, hold: Hold) {
+        let before = std::mem::replace(&mut hitbox.state.hold, hold);
         if before == hold {
             return;
         }
         let mut is_over = hold == Hold::None;
-        if !hitbox.rules.has_own_ledger()
-            && let Some(shared) = self.combatants.get_mut(&hitbox.volume.setup.combatant)
-        {
+        if let Some(shared) = self.shared_by(hitbox) {
             // A suspended swing may never go on, so a box that the game switches on must not join it.
             let replaces_a_suspended_swing =
-                before == Hold::None && !hitbox.rules.windowed && shared.active == 0 && shared.suspended > 0;
+                before == Hold::None && !hitbox.is_windowed() && shared.active == 0 && shared.suspended > 0;
             shared.count(before, -1);
             shared.count(hold, 1);
-            is_over = replaces_a_suspended_swing || shared.active + shared.suspended == 0;
+            is_over = replaces_a_suspended_swing || !shared.is_held();
+            if before == Hold::None {
+                hitbox.state.joined_swing = shared.swing;
+            }
         }
         if is_over {
             self.renew(hitbox);
         }
     }
 
-    pub fn renew<T>(&mut self, hitbox: &mut Hitbox<T>) {
+    /// Begins a swing in which every hitbox of the owner may strike anew.
+    pub fn renew(&mut self, hitbox: &mut Hitbox) {
         let swing = self.fresh_swing();
-        self.begin(hitbox, swing);
+        hitbox.state.joined_swing = swing;
+        if let Some(shared) = self.shared_by(hitbox) {
+            shared.swing = swing;
+            shared.first_swing = swing;
+        }
     }
 
-    fn begin<T>(&mut self, hitbox: &mut Hitbox<T>, swing: u64) {
-        match self.combatants.get_mut(&hitbox.volume.setup.combatant) {
-            Some(shared) if !hitbox.rules.has_own_ledger() => shared.swing = swing,
-            _ => hitbox.own_swing = swing,
+    pub fn age_strikes(&mut self, delta: f64, hitboxes: &SlotMap<HitboxId, Hitbox>) {
+        for ((owner, _), strike) in &mut self.state.strikes {
+            if let SwingOwner::Hitbox(id) = *owner
+                && hitboxes.get(id).is_some_and(|hitbox| !hitbox.volume.wanted.is_paused)
+            {
+                strike.age += delta;
+            }
         }
     }
 
     /// Notes the windows that open in this step. Those of one owner at one moment are one swing.
-    pub fn open_windows(&mut self, openings: impl Iterator<Item = (SwingOwner, f32)>) {
+    pub fn note_openings(&mut self, hitboxes: &SlotMap<HitboxId, Hitbox>) {
         self.openings.clear();
-        self.openings.extend(openings.map(|(owner, fraction)| Opening { owner, fraction, swing: 0 }));
+        for (id, hitbox) in hitboxes {
+            let status = &hitbox.volume.wanted;
+            if hitbox.is_windowed() && status.is_on && !status.is_paused {
+                for span in hitbox.window.spans.iter().filter(|span| span.opens) {
+                    self.openings.push(Opening {
+                        owner: hitbox.swing_owner(id),
+                        fraction: span.start,
+                        swing: 0,
+                    });
+                }
+            }
+        }
         self.openings.sort_unstable_by(|a, b| a.owner.cmp(&b.owner).then(a.fraction.total_cmp(&b.fraction)));
         self.openings.dedup();
         for opening in &mut self.openings {
@@ -181,82 +220,114 @@ impl Ledger {
         (last.owner == owner).then_some(last.swing)
     }
 
-    /// The swing that the hitbox is in at this fraction of the step.
-    pub fn swing_at<T>(&self, id: HitboxId, hitbox: &Hitbox<T>, fraction: f32) -> u64 {
+    /// The swing of the hitbox's own last window that has opened by this fraction of the step.
+    fn own_opening(&self, owner: SwingOwner, hitbox: &Hitbox, fraction: f32) -> Option<u64> {
+        let opening = hitbox.window.spans.iter().rfind(|span| span.opens && span.start <= fraction)?;
+        if hitbox.is_windowed() { self.opened_by(owner, opening.start) } else { None }
+    }
+
+    pub fn swing_at(&self, id: HitboxId, hitbox: &Hitbox, fraction: f32) -> SwingMoment {
         let owner = hitbox.swing_owner(id);
-        self.opened_by(owner, fraction).unwrap_or_else(|| match owner {
-            SwingOwner::Combatant(combatant) => self.combatants[&combatant].swing,
-            SwingOwner::Hitbox(_) => hitbox.own_swing,
-        })
+        let before = self.state.moment(owner, hitbox.state.joined_swing);
+        SwingMoment {
+            owner,
+            current: self.opened_by(owner, fraction).unwrap_or(before.current),
+            joined: self.own_opening(owner, hitbox, fraction).unwrap_or(before.joined),
+        }
     }
 
-    /// Carries the hitbox into the last swing that opened in this step.
+    /// Carries the hitbox and its owner into the last swings that opened in this step.
     #[inline]
-    pub fn catch_up<T>(&mut self, id: HitboxId, hitbox: &mut Hitbox<T>) {
-        if let Some(swing) = self.opened_by(hitbox.swing_owner(id), 1.0) {
-            self.begin(hitbox, swing);
+    pub fn catch_up(&mut self, id: HitboxId, hitbox: &mut Hitbox) {
+        let owner = hitbox.swing_owner(id);
+        let Some(last) = self.opened_by(owner, 1.0) else { return };
+        if let Some(own) = self.own_opening(owner, hitbox, 1.0) {
+            hitbox.state.joined_swing = own;
+        }
+        if let Some(shared) = self.shared_by(hitbox) {
+            shared.swing = last;
         }
     }
 
-    pub fn has_struck(&self, swing: u64, victim: u64) -> bool {
-        self.strikes.contains_key(&(swing, victim))
+    /// The strike that keeps a hitbox from this victim, if there is one.
+    pub fn barring_strike(&self, swing: SwingMoment, victim: CombatantId) -> Option<&Strike> {
+        self.state.strikes.get(&(swing.owner, victim)).filter(|strike| strike.swing >= swing.joined)
     }
 
-    pub fn may_strike<T>(&self, hitbox: &Hitbox<T>, swing: u64, victim: u64, step: u64) -> bool {
-        let Some(strike) = self.strikes.get(&(swing, victim)) else { return !hitbox.is_spent(swing) };
+    pub fn may_strike(&self, hitbox: &Hitbox, swing: SwingMoment, victim: CombatantId) -> bool {
+        let Some(strike) = self.barring_strike(swing, victim) else { return !hitbox.is_spent(swing.joined) };
         let rules = &hitbox.rules;
-        let rearmed = rules.rearm_on_exit && !rules.windowed && strike.touched_at + 1 < step;
-        rearmed
-            || (rules.rehit_seconds > 0.0
-                && hitbox.clock - strike.struck_at + TICK_ROUNDING >= rules.rehit_seconds)
+        let is_rearmed = rules.rearm_on_exit && !hitbox.is_windowed() && strike.steps_apart == PARTED;
+        let is_due_again = rules.rehit_seconds > 0.0 && strike.age + TICK_ROUNDING >= rules.rehit_seconds;
+        is_rearmed || is_due_again
     }
 
-    pub fn strike<T>(
-        &mut self,
-        id: HitboxId,
-        hitbox: &mut Hitbox<T>,
-        swing: u64,
-        victim: u64,
-        step: u64,
-    ) -> Receipt {
-        let strike = Strike { owner: hitbox.swing_owner(id), struck_at: hitbox.clock, touched_at: step };
-        let replaced = self.strikes.insert((swing, victim), strike);
-        let before = if hitbox.counted_swing == swing { hitbox.victim_count } else { 0 };
-        hitbox.counted_swing = swing;
-        hitbox.victim_count = if replaced.is_none() { before + 1 } else { before };
-        Receipt { key: (swing, victim), replaced }
-    }
-
-    pub fn take_back<T>(&mut self, hitbox: Option<&mut Hitbox<T>>, receipt: &Receipt) {
-        match receipt.replaced {
-            Some(strike) => _ = self.strikes.insert(receipt.key, strike),
-            None => _ = self.strikes.remove(&receipt.key),
+    pub fn strike(&mut self, hitbox: &mut Hitbox, swing: SwingMoment, victim: CombatantId) -> Receipt {
+        let state = &mut hitbox.state;
+        if state.counted_swing != swing.joined {
+            state.counted_swing = swing.joined;
+            state.victim_count = 0;
         }
-        if let Some(hitbox) = hitbox
-            && receipt.replaced.is_none()
-            && hitbox.counted_swing == receipt.key.0
+        let is_new_victim = self.barring_strike(swing, victim).is_none();
+        if is_new_victim {
+            state.victim_count += 1;
+        }
+        let key = (swing.owner, victim);
+        let replaced =
+            self.state.strikes.insert(key, Strike { swing: swing.current, age: 0.0, steps_apart: 0 });
+        Receipt { key, replaced, counted_in: is_new_victim.then_some(swing.joined) }
+    }
+
+    pub fn take_back(&mut self, hitbox: Option<&mut Hitbox>, receipt: &Receipt) {
+        // If it is gone, as after a reset of the victim, so is the one that it replaced.
+        if self.state.strikes.remove(&receipt.key).is_some()
+            && let Some(earlier) = receipt.replaced
         {
-            hitbox.victim_count = hitbox.victim_count.saturating_sub(1);
+            self.state.strikes.insert(receipt.key, earlier.a_step_later());
+        }
+        if let Some(hitbox) = hitbox.filter(|hitbox| Some(hitbox.state.counted_swing) == receipt.counted_in) {
+            hitbox.state.victim_count = hitbox.state.victim_count.saturating_sub(1);
         }
     }
 
-    pub fn touch(&mut self, swing: u64, victim: u64, step: u64) {
-        if let Some(strike) = self.strikes.get_mut(&(swing, victim)) {
-            strike.touched_at = step;
+    pub fn touch(&mut self, owner: SwingOwner, victim: CombatantId) {
+        if let Some(strike) = self.state.strikes.get_mut(&(owner, victim)) {
+            strike.steps_apart = 0;
         }
+    }
+
+    pub fn forget_victim(&mut self, combatant: CombatantId) {
+        self.state.strikes.retain(|(_, victim), _| *victim != combatant);
     }
 
     /// Drops the strikes of swings that are over, and of victims that are gone.
-    pub fn close_step(&mut self, own_swing: impl Fn(HitboxId) -> Option<u64>) {
+    pub fn close_step(&mut self, hitboxes: &SlotMap<HitboxId, Hitbox>) {
         self.openings.clear();
-        self.strikes.retain(|(swing, victim), strike| {
-            let current = match strike.owner {
-                SwingOwner::Combatant(combatant) => {
-                    self.combatants.get(&combatant).map(|shared| shared.swing)
-                }
-                SwingOwner::Hitbox(id) => own_swing(id),
+        let LedgerState { combatants, strikes } = &mut self.state;
+        strikes.retain(|(owner, victim), strike| {
+            *strike = strike.a_step_later();
+            let goes_on = match owner {
+                SwingOwner::Combatant(combatant) => combatants
+                    .get(combatant)
+                    .is_some_and(|shared| shared.is_held() && strike.swing >= shared.first_swing),
+                SwingOwner::Hitbox(id) => hitboxes.get(*id).is_some_and(|hitbox| {
+                    hitbox.state.hold != Hold::None && strike.swing >= hitbox.state.joined_swing
+                }),
             };
-            current == Some(*swing) && self.combatants.contains_key(victim)
+            goes_on && combatants.contains_key(victim)
         });
+    }
+
+    /// After a load: takes out a box that the state has, but that has been removed since.
+    pub fn drop_box(&mut self, combatant: Option<CombatantId>, shared_hold: Hold) {
+        let swing = self.fresh_swing();
+        if let Some(shared) = combatant.and_then(|combatant| self.state.combatants.get_mut(&combatant)) {
+            shared.count(shared_hold, -1);
+            if shared_hold != Hold::None && !shared.is_held() {
+                shared.swing = swing;
+                shared.first_swing = swing;
+            }
+        }
+        self.transfer(combatant, None);
     }
 }

@@ -1,46 +1,51 @@
-//! Fighters 1.6 m apart, each with eight hurt capsules and a blade that turns 0.2 radians a step.
+//! Fighters 1.6 m apart, each with hurt capsules and a blade that turns 0.2 radians a step.
 
 use hitcone_core::geometry::Shape;
 use hitcone_core::glam::{Affine3A, Quat, Vec3, vec3};
-use hitcone_core::volumes::{Event, HitRules, HurtRules, RigId, Setup, VolumeId, Volumes};
+use hitcone_core::volumes::{Event, HitRules, HurtRules, Setup, VolumeId};
+use hitcone_core::{OneThread, Simulation, Workers};
 
 pub const BOXES_EACH: usize = 9;
 
 pub struct Crowd {
-    pub world: Volumes<u32>,
+    pub world: Simulation,
     boxes: Vec<VolumeId>,
-    pub events: Vec<Event<u32>>,
-    wanted: Vec<RigId>,
+    pub events: Vec<Event>,
     steps: u32,
 }
 
 impl Crowd {
     pub fn new(count: u32) -> Self {
-        let (mut world, mut boxes) = (Volumes::default(), Vec::new());
-        for fighter in 0..count {
-            let setup = |radius, height| Setup {
-                shape: Shape::capsule(radius, height).ok(),
-                combatant: u64::from(fighter) + 1,
-                enabled: true,
-                ..Setup::default()
-            };
-            boxes.push(VolumeId::Hit(world.add_hitbox(fighter, setup(0.03, 1.0), HitRules::default())));
-            let rig = Some(world.add_rig());
-            let part =
-                |_| VolumeId::Hurt(world.add_hurtbox(fighter, setup(0.1, 0.5), HurtRules::default(), rig));
-            boxes.extend((1..BOXES_EACH).map(part));
+        Self::of(count, |radius, height| Shape::capsule(radius, height).unwrap())
+    }
+
+    /// Each box is the shape that `shape` makes of a radius and a height.
+    pub fn of(count: u32, shape: impl Fn(f32, f32) -> Shape) -> Self {
+        let (mut world, mut boxes) = (Simulation::default(), Vec::new());
+        for _ in 0..count {
+            let fighter = world.combatants.add();
+            let setup = |radius, height| Setup::new(shape(radius, height), fighter);
+            boxes.push(VolumeId::Hit(world.add_hitbox(setup(0.03, 1.0), HitRules::default())));
+            let rules = HurtRules { rig: Some(0), ..HurtRules::default() };
+            for _ in 1..BOXES_EACH {
+                boxes.push(VolumeId::Hurt(world.volumes.add_hurtbox(setup(0.1, 0.5), rules)));
+            }
         }
-        Self { world, boxes, events: Vec::new(), wanted: Vec::new(), steps: 0 }
+        Self { world, boxes, events: Vec::new(), steps: 0 }
     }
 
     pub fn step(&mut self) {
+        self.step_with(&OneThread);
+    }
+
+    pub fn step_with(&mut self, workers: &dyn Workers) {
         let side = (self.boxes.len() / BOXES_EACH).isqrt();
         let blade = Affine3A::from_rotation_translation(
             Quat::from_rotation_arc(Vec3::Y, Vec3::Z),
             vec3(0.0, 1.3, 1.1),
         );
         self.steps += 1;
-        self.world.begin_step();
+        self.world.begin_boxes(&|_, _| Vec::new());
         for (fighter, boxes) in self.boxes.chunks(BOXES_EACH).enumerate() {
             // A whole number of steps to the turn, so that a test can wait for the fight to repeat.
             let turn = Quat::from_rotation_y(
@@ -48,15 +53,14 @@ impl Crowd {
             );
             let home = vec3((fighter % side) as f32, 0.0, (fighter / side) as f32) * 1.6;
             let body = Affine3A::from_rotation_translation(turn, home);
-            self.world.set_pose(boxes[0], &(body * blade)).unwrap();
+            self.world.volumes.set_pose(boxes[0], &(body * blade)).unwrap();
             for (part, id) in boxes[1..].iter().enumerate() {
                 let place = vec3((part % 2) as f32 * 0.3 - 0.15, (part / 2) as f32 * 0.42 + 0.25, 0.0);
-                self.world.set_pose(*id, &(body * Affine3A::from_translation(place))).unwrap();
+                self.world.volumes.set_pose(*id, &(body * Affine3A::from_translation(place))).unwrap();
             }
         }
         self.events.clear();
-        self.world.find_near(&mut self.wanted);
-        self.world.finish_step(1.0 / 60.0, &mut self.events);
-        self.world.record_history(1.0 / 60.0, 0.0);
+        self.world.finish_boxes_with(workers, 1.0 / 60.0, &mut self.events);
+        self.world.pass_time(Some(1.0 / 60.0));
     }
 }

@@ -5,10 +5,10 @@ use hitcone_core::cone::knockback;
 use hitcone_core::cone::weapons::{MAX_COUNT, Step};
 use hitcone_core::glam::Vec3;
 
-use super::gather::Candidate;
+use super::found::FoundTarget;
 use super::scripted::member;
 use crate::scene::call_if_present;
-use crate::scene::convert::{copy_into, number, object, to_godot};
+use crate::scene::convert::{copy_into, from_key, number, object, to_godot};
 
 /// The game's damage Dictionary, with every key that a swing needs.
 #[derive(Clone)]
@@ -52,7 +52,7 @@ impl Damage {
     }
 
     /// Calls `take_hit` on the target's hurtbox, if it has one, pushing it away from `feet`.
-    pub fn deliver(&self, target: &Candidate, feet: Vec3) {
+    pub fn deliver(&self, target: &FoundTarget, feet: Vec3) {
         let push = knockback(feet, target.body.foot, self.knockback);
         let [damage, accuracy, element, level] =
             ["damage", "accuracy", "element", "element_level"].map(|key| self.dictionary.at(key));
@@ -67,9 +67,9 @@ impl Damage {
 }
 
 /// The part that the target chose, else the `hurtbox` of its nearest part, else its own.
-fn hurtbox_of(target: &Candidate) -> Option<Gd<Object>> {
-    if target.hurtbox.key() != 0 {
-        return target.hurtbox.get().map(Gd::upcast);
+fn hurtbox_of(target: &FoundTarget) -> Option<Gd<Object>> {
+    if target.chosen != 0 {
+        return from_key(target.chosen);
     }
     let name = "hurtbox".into();
     let of_part = target.target_node().and_then(|part| object(&member(&part, &name)));
@@ -77,7 +77,7 @@ fn hurtbox_of(target: &Candidate) -> Option<Gd<Object>> {
 }
 
 /// Whether the target's script has a `hurtbox` that holds nothing just now.
-pub fn has_lost_hurtbox(target: &Candidate) -> bool {
+pub fn has_lost_hurtbox(target: &FoundTarget) -> bool {
     let declares = |node: Gd<Node>| {
         "hurtbox"
             .to_variant()

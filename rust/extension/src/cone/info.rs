@@ -1,14 +1,16 @@
 //! What the info panel is told about the primary target.
 
 use godot::prelude::*;
+use hitcone_core::combatants::TargetKind;
+use hitcone_core::cone::CandidateKind;
 
-use super::gather::{Candidate, CandidateKind};
+use super::found::FoundTarget;
 use super::scripted::member;
 use crate::scene::convert::object;
-use crate::scene::{TargetKind, call_if_present, names};
+use crate::scene::{call_if_present, names};
 
 /// Read afresh, so that HP is live. A container, or a target that is gone, gives `None`.
-pub fn describe(target: &Candidate, kind: CandidateKind) -> Option<VarDictionary> {
+pub fn describe(target: &FoundTarget, kind: CandidateKind) -> Option<VarDictionary> {
     let node = target.combatant.get()?;
     if let Some(marker) = target.target_node() {
         let (kind, (name, hp, max_hp)) = (marker.bind().kind(), marker.bind().details());

@@ -3,28 +3,33 @@
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::gather::Candidate;
-use crate::scene::Handle;
+use super::found::FoundTarget;
+use crate::scene::convert::from_key;
 
 #[derive(Default)]
 pub struct FoundParts {
-    by_combatant: FxHashMap<u64, Handle>,
+    /// Keys of nodes.
+    by_combatant: FxHashMap<u64, u64>,
     /// The target whose hit is being delivered. A handler may scan again, and must still be told this part.
-    pub struck: Option<Candidate>,
+    pub struck: Option<FoundTarget>,
 }
 
 impl FoundParts {
-    pub fn remember<'a>(&mut self, targets: impl IntoIterator<Item = &'a Candidate>) {
+    pub fn remember<'a>(&mut self, targets: impl IntoIterator<Item = &'a FoundTarget>) {
         for target in targets {
-            hitcone_core::make_room(&mut self.by_combatant, |_, part| part.peek().is_some());
-            self.by_combatant.insert(target.combatant.key(), target.found_by());
+            if target.found_by() == 0 {
+                self.by_combatant.remove(&target.combatant.key());
+            } else {
+                hitcone_core::make_room(&mut self.by_combatant, |_, part| from_key::<Node>(*part).is_some());
+                self.by_combatant.insert(target.combatant.key(), target.found_by());
+            }
         }
     }
 
     pub fn of(&self, combatant: u64) -> Option<Gd<Node>> {
         match &self.struck {
-            Some(struck) if struck.combatant.key() == combatant => struck.found_by().get(),
-            _ => self.by_combatant.get(&combatant)?.get(),
+            Some(struck) if struck.combatant.key() == combatant => from_key(struck.found_by()),
+            _ => from_key(*self.by_combatant.get(&combatant)?),
         }
     }
 }

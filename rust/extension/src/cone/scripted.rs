@@ -45,7 +45,7 @@ pub fn member<T: Inherits<Object>>(object: &Gd<T>, name: &StringName) -> Variant
 }
 
 #[inline]
-pub fn is_alive<T: Inherits<Object>>(enemy: &Gd<T>, names: &Names) -> bool {
+pub fn says_it_lives<T: Inherits<Object>>(enemy: &Gd<T>, names: &Names) -> bool {
     member(enemy, &names.is_alive).booleanize()
 }
 
@@ -83,6 +83,6 @@ pub fn ask(enemy: &Gd<Node>, arguments: &[Variant; 3], names: &Names) -> Option<
     distance.is_finite().then(|| (distance, hurtbox.into()))
 }
 
-pub fn is_available(item: &Gd<Node>, names: &Names) -> bool {
+pub fn is_available(item: &Gd<Node3D>, names: &Names) -> bool {
     member(item, &names.element_state) == names.available.to_variant()
 }

@@ -1,35 +1,34 @@
+mod striking;
+
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use godot::classes::AnimationMixer;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use hitcone_core::cone::{Shot, Swing};
+use hitcone_core::cone::{Attack, ConeSwingId, Pace};
+use hitcone_core::timeline::MixerId;
 
-use super::delivery::{Damage, has_lost_hurtbox};
-use super::gather::Candidate;
+use super::delivery::Damage;
 use super::rows::Row;
-use super::scan::Scanner;
-use super::system::Cones;
 use super::targeter::ConeTargeter3D;
-use crate::scene::convert::to_godot;
+use crate::scene::combatant::lineage;
 use crate::scene::thread::deferred_to_main;
-use crate::scene::{Handle, World, complain, emit, inspector, next_order};
-use crate::timeline::{ClipProgress, Mixers};
+use crate::scene::{Handle, Home, NodeTable, World, complain, emit, inspector};
+use crate::timeline::{Mixers, library_hint, watch};
 
-/// What moves a swing on.
-enum Pace {
-    Seconds(f64),
-    Clip(ClipProgress),
-}
+pub(super) type SwingNodes = RefCell<NodeTable<ConeSwingId, ConeSwing>>;
 
-struct Attack {
+/// The engine's values that go with an attack of the simulation.
+#[derive(Clone)]
+pub(super) struct Delivery {
     /// Tells this attack from one that a handler started meanwhile.
     serial: u64,
-    swing: Swing,
-    pace: Pace,
     row: Arc<Row>,
     damage: Damage,
+    /// The mixer that it keeps pace with, if any.
+    mixer: Handle<AnimationMixer>,
 }
 
 /// One attack step, which strikes the targets of a `ConeTargeter3D` at the weapon's damaging frame.
@@ -55,10 +54,18 @@ pub struct ConeSwing {
     #[export]
     #[init(val = true)]
     call_take_hit: bool,
-    attack: Option<Attack>,
+    /// There is one for as long as an attack is under way.
+    delivery: Option<Delivery>,
+    /// A copy of the attack's, which any thread can read.
+    progress: f64,
+    /// How many attacks it has begun.
+    attacks: u64,
     /// Rises at each `interrupt()`, which also drops the hits that are still being delivered.
     interruptions: u64,
-    membership: Option<(Rc<Cones>, u64)>,
+    /// Its attack is in this world's simulation, also while the node is out of the tree.
+    home: Option<Home<ConeSwingId>>,
+    /// Its attack, for when it has no such world.
+    homeless: Option<Attack>,
     base: Base<Node>,
 }
 
@@ -66,18 +73,8 @@ pub struct ConeSwing {
 impl INode for ConeSwing {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
-            NodeNotification::ENTER_TREE => {
-                self.membership =
-                    World::of(&self.to_gd()).map(|world| (world.system::<Cones>(), next_order()));
-                if let Some((cones, order)) = &self.membership {
-                    cones.swings.borrow_mut().insert(*order, Handle::new(&self.to_gd()));
-                }
-            }
-            NodeNotification::EXIT_TREE => {
-                if let Some((cones, order)) = self.membership.take() {
-                    cones.swings.borrow_mut().remove(&order);
-                }
-            }
+            NodeNotification::ENTER_TREE => self.join(),
+            NodeNotification::EXIT_TREE => self.leave(),
             _ => {}
         }
     }
@@ -121,13 +118,11 @@ impl ConeSwing {
         if deferred_to_main(&this, "start", &[&combo_step, &duration, &damage]) {
             return;
         }
-        let usable = duration > 0.0 && duration.is_finite();
-        let pace = if usable {
-            Ok(Pace::Seconds(duration))
+        if duration > 0.0 && duration.is_finite() {
+            Self::begin(this, combo_step, Pace::Seconds(duration), Handle::default(), &damage);
         } else {
-            Err("duration must be a finite number above 0".into())
-        };
-        Self::begin(this, combo_step, pace, &damage);
+            complain(&this, "cannot start: duration must be a finite number above 0");
+        }
     }
 
     /// Starts a step that keeps pace with a clip, which the game plays itself. Leaving the clip interrupts the swing.
@@ -138,8 +133,12 @@ impl ConeSwing {
         if deferred_to_main(&this, "start_clip", &[&combo_step, &clip, &damage]) {
             return;
         }
-        let pace = this.bind().follow(clip).map(Pace::Clip);
-        Self::begin(this, combo_step, pace, &damage);
+        let mixer = match this.bind().find_mixer(&clip) {
+            Ok(mixer) => Handle::new(&mixer),
+            Err(cause) => return complain(&this, format!("cannot start: {cause}")),
+        };
+        let pace = Pace::Clip(this.bind().watch(&mixer), clip.to_string());
+        Self::begin(this, combo_step, pace, mixer, &damage);
     }
 
     /// Moves the swing on by `delta` seconds, or up to where its clip is.
@@ -156,7 +155,7 @@ impl ConeSwing {
 
     /// Ends the swing at once. It lands nothing more.
     #[func(gd_self)]
-    fn interrupt(mut this: Gd<Self>) {
+    pub(super) fn interrupt(mut this: Gd<Self>) {
         if deferred_to_main(&this, "interrupt", &[]) {
             return;
         }
@@ -167,13 +166,13 @@ impl ConeSwing {
     /// Whether a swing has started and not yet ended.
     #[func]
     fn is_swinging(&self) -> bool {
-        self.attack.is_some()
+        self.delivery.is_some()
     }
 
     /// The fraction of the swing that has passed, or 0 if there is none.
     #[func]
     fn get_progress(&self) -> f64 {
-        self.attack.as_ref().map_or(0.0, |attack| attack.swing.progress())
+        if self.is_swinging() { self.progress } else { 0.0 }
     }
 }
 
@@ -182,145 +181,155 @@ impl ConeSwing {
         self.targeter.get().or_else(|| self.base().get_parent()?.try_cast().ok())
     }
 
-    fn follow(&self, clip: StringName) -> Result<ClipProgress, String> {
-        let has_clip = |mixer: &Gd<AnimationMixer>| mixer.has_animation(&clip);
+    pub(super) fn is_swinging_for(&self, combatant: &Handle) -> bool {
+        let own = || self.find_targeter()?.bind().get_resolved_combatant();
+        self.is_swinging() && own().is_some_and(|own| Handle::new(&own) == *combatant)
+    }
+
+    fn find_mixer(&self, clip: &StringName) -> Result<Gd<AnimationMixer>, String> {
+        let has_clip = |mixer: &Gd<AnimationMixer>| mixer.has_animation(clip);
         let of_combatant =
             || Mixers::below(&self.find_targeter()?.bind().get_resolved_combatant()?, has_clip).current();
         let mixer =
             self.animation_mixer.get().or_else(of_combatant).ok_or("start_clip needs an animation_mixer")?;
         if !has_clip(&mixer) {
-            return Err(format!("{} has no clip `{clip}`", mixer.get_name()));
+            return Err(format!("{} has no clip `{clip}`{}", mixer.get_name(), library_hint(&mixer, clip)));
         }
-        Ok(ClipProgress::new(&mixer, clip))
+        Ok(mixer)
     }
 
-    fn prepare(&self, combo_step: i64, pace: Pace, damage: &AnyDictionary) -> Result<Attack, String> {
+    fn home_world(&self) -> Option<(Rc<World>, ConeSwingId)> {
+        let home = self.home?;
+        Some((World::by_id(home.world)?, home.id))
+    }
+
+    /// The mixer's id in this node's world.
+    fn watch(&self, mixer: &Handle<AnimationMixer>) -> MixerId {
+        match (self.home_world(), mixer.peek()) {
+            (Some((world, _)), Some(mixer)) => watch(&world, mixer),
+            _ => MixerId::default(),
+        }
+    }
+
+    /// Runs `work` on the place where the attack is kept.
+    fn with_slot<R>(&mut self, work: impl FnOnce(&mut Option<Attack>) -> R) -> R {
+        let home = self.home_world();
+        let mut simulation = home.as_ref().map(|(world, id)| (world.simulation.borrow_mut(), *id));
+        let in_world = simulation.as_mut().and_then(|(simulation, id)| simulation.cones.swings.get_mut(*id));
+        let slot = in_world.unwrap_or(&mut self.homeless);
+        let result = work(slot);
+        self.progress = slot.as_ref().map_or(0.0, |attack| attack.swing.progress());
+        result
+    }
+
+    fn set_attack(&mut self, attack: Attack) {
+        self.progress = attack.swing.progress();
+        match self.home_world() {
+            Some((world, id)) => _ = world.simulation.borrow_mut().start_attack(id, attack),
+            None => self.homeless = Some(attack),
+        }
+    }
+
+    fn join(&mut self) {
+        let Some(world) = World::of(&self.to_gd()) else { return };
+        let has_moved = self.home.is_none_or(|home| home.world != world.id);
+        let brought = if has_moved { self.with_slot(Option::take) } else { None };
+        {
+            let (nodes, swings) =
+                (world.store::<SwingNodes>(), &mut world.simulation.borrow_mut().cones.swings);
+            let id = nodes.borrow_mut().id_or_add(&Handle::new(&self.to_gd()), || swings.add(None));
+            swings.enter_at(id, lineage(&self.base()));
+            self.home = Some(Home { world: world.id, id });
+        }
+        if has_moved {
+            self.with_slot(Option::take);
+        }
+        if let (Some(mut attack), Some(delivery)) = (brought, &self.delivery) {
+            attack.move_to_world(self.watch(&delivery.mixer));
+            self.set_attack(attack);
+        }
+    }
+
+    fn leave(&mut self) {
+        // The world may end while the node is away.
+        self.homeless = self.with_slot(|attack| attack.clone());
+        if let Some((world, id)) = self.home_world() {
+            world.simulation.borrow_mut().cones.swings.leave(id);
+        }
+    }
+
+    fn is_at_home_in(&self, world: &World) -> bool {
+        self.home.is_some_and(|home| home.world == world.id)
+    }
+
+    pub(super) fn delivery_in(&self, world: &World) -> Option<Delivery> {
+        if self.is_at_home_in(world) { self.delivery.clone() } else { None }
+    }
+
+    /// After the world's simulation has been loaded.
+    pub(super) fn restore(&mut self, world: &World, delivery: Option<Delivery>) {
+        if self.is_at_home_in(world) {
+            self.delivery = delivery;
+            self.homeless = self.with_slot(|attack| attack.clone());
+        }
+    }
+
+    fn prepare(
+        &self,
+        combo_step: i64,
+        pace: Pace,
+        damage: &AnyDictionary,
+    ) -> Result<(Attack, Arc<Row>, Damage), String> {
         let row = self.find_targeter().ok_or(NO_TARGETER)?.bind().row();
         if combo_step < 1 {
             return Err("combo_step counts from 1".into());
         }
         let damage = Damage::new(damage, row.weapon.step(combo_step))?;
-        // A gun with no targets still fires.
-        let budget = if row.weapon.ranged { 1 } else { damage.max_targets };
-        let swing = Swing::new(row.weapon.strike(combo_step, self.use_damage_window), budget);
-        Ok(Attack { serial: next_order(), swing, pace, row, damage })
+        let attack = Attack::with_counts(
+            &row.weapon,
+            combo_step,
+            pace,
+            self.use_damage_window,
+            damage.hits,
+            damage.max_targets,
+        );
+        Ok((attack, row, damage))
     }
 
-    fn begin(mut this: Gd<Self>, combo_step: i64, pace: Result<Pace, String>, damage: &AnyDictionary) {
-        let attack = match pace.and_then(|pace| this.bind().prepare(combo_step, pace, damage)) {
-            Ok(attack) => attack,
+    fn begin(
+        mut this: Gd<Self>,
+        combo_step: i64,
+        pace: Pace,
+        mixer: Handle<AnimationMixer>,
+        damage: &AnyDictionary,
+    ) {
+        let prepared = this.bind().prepare(combo_step, pace, damage);
+        let (attack, row, damage) = match prepared {
+            Ok(prepared) => prepared,
             Err(cause) => return complain(&this, format!("cannot start: {cause}")),
         };
         // In place before the signal, so that a swing that a handler starts interrupts this one in its turn.
-        let replaced = this.bind_mut().attack.replace(attack);
+        let replaced = {
+            let mut swing = this.bind_mut();
+            swing.attacks += 1;
+            swing.set_attack(attack);
+            let serial = swing.attacks;
+            swing.delivery.replace(Delivery { serial, row, damage, mixer })
+        };
         if replaced.is_some() {
             emit(&Handle::new(&this), &"interrupted".into(), || []);
         }
     }
 
     fn end(this: &Handle<Self>, signal: &str) {
-        if this.get().is_some_and(|mut node| node.bind_mut().attack.take().is_some()) {
+        let Some(mut node) = this.get() else { return };
+        let ended = {
+            let mut swing = node.bind_mut();
+            swing.with_slot(Option::take);
+            swing.delivery.take()
+        };
+        if ended.is_some() {
             emit(this, &signal.into(), || []);
         }
-    }
-
-    /// Runs `change` on the attack, unless the node is gone or has begun another.
-    fn with_attack<R>(this: &Handle<Self>, serial: u64, change: impl FnOnce(&mut Attack) -> R) -> Option<R> {
-        this.get()?.bind_mut().attack.as_mut().filter(|attack| attack.serial == serial).map(change)
-    }
-
-    pub(super) fn tick(this: &Handle<Self>, delta: f64) {
-        let due = this.peek().is_some_and(|node| node.bind().attack.is_some() && node.bind().auto_advance);
-        if due && this.running().is_some() {
-            Self::move_on(this, delta);
-        }
-    }
-
-    fn move_on(this: &Handle<Self>, delta: f64) {
-        let Some(serial) = this.get().and_then(|node| Some(node.bind().attack.as_ref()?.serial)) else {
-            return;
-        };
-        let moved = Self::with_attack(this, serial, |attack| {
-            let (progress, left) = match &attack.pace {
-                Pace::Seconds(duration) => (Some(attack.swing.progress() + delta / duration), false),
-                Pace::Clip(clip) => clip.poll(delta),
-            };
-            if let Some(progress) = progress {
-                attack.swing.advance_to(progress);
-            }
-            left
-        });
-        let Some(left) = moved else { return };
-        while Self::with_attack(this, serial, |attack| attack.swing.next_scan()) == Some(true) {
-            Self::strike(this, serial);
-        }
-        match Self::with_attack(this, serial, |attack| attack.swing.is_over()) {
-            Some(true) => Self::end(this, "finished"),
-            Some(false) if left => Self::end(this, "interrupted"),
-            _ => {}
-        }
-    }
-
-    /// Scans afresh, with the weapon that the swing began with, and delivers the hits or shots.
-    fn strike(this: &Handle<Self>, serial: u64) -> Option<()> {
-        let (row, damage, windowed) = Self::with_attack(this, serial, |attack| {
-            (attack.row.clone(), attack.damage.clone(), attack.swing.has_window())
-        })?;
-        let node = this.get()?;
-        let (targeter, interruptions, take_hit) = {
-            let swing = node.bind();
-            (swing.find_targeter()?, swing.interruptions, swing.call_take_hit)
-        };
-        let handle = Handle::new(&targeter);
-        let (scanner, mut targets) = ConeTargeter3D::with_snapshot(&targeter, |_, snapshot| {
-            ConeTargeter3D::with_scanner(&handle, |scanner| {
-                let scanner = Scanner { row, ..scanner };
-                let targets = scanner.enemies_in(snapshot, &scanner.row.weapon.cone);
-                (scanner, targets)
-            })
-        })??;
-        handle.get()?.bind_mut().parts.remember(&targets);
-        let set_struck =
-            |target: Option<Candidate>| std::mem::replace(&mut handle.get()?.bind_mut().parts.struck, target);
-        let is_live = || this.peek().is_some_and(|node| node.bind().interruptions == interruptions);
-        if scanner.row.weapon.ranged {
-            for _ in 0..damage.hits {
-                if !is_live() {
-                    break;
-                }
-                Self::fire(this, &scanner, targets.first(), &damage);
-            }
-            return Some(());
-        }
-        targets.retain(|target| !(windowed && take_hit && has_lost_hurtbox(target)));
-        Self::with_attack(this, serial, |attack| {
-            targets.retain(|target| attack.swing.claim(target.combatant.key()))
-        })?;
-        for target in &targets {
-            let outer = set_struck(Some(target.clone()));
-            for _ in 0..damage.hits {
-                if !is_live() || target.combatant.peek().is_none() {
-                    break;
-                }
-                if take_hit {
-                    damage.deliver(target, scanner.feet);
-                }
-                if target.combatant.peek().is_some() {
-                    emit(this, &"target_hit".into(), || [target.combatant.to_variant(), damage.to_variant()]);
-                }
-            }
-            set_struck(outer);
-        }
-        Some(())
-    }
-
-    fn fire(this: &Handle<Self>, scanner: &Scanner, target: Option<&Candidate>, damage: &Damage) {
-        let facing = scanner.row.weapon.cone.aimed(&scanner.aim).facing();
-        let Shot { origin, direction } =
-            Shot::aimed(scanner.aim.origin, facing, target.and_then(Candidate::live_center));
-        let target = target.map(|target| target.combatant.to_variant()).unwrap_or_default();
-        emit(this, &"projectile_requested".into(), || {
-            [to_godot(origin).to_variant(), to_godot(direction).to_variant(), target, damage.to_variant()]
-        });
     }
 }

@@ -1,4 +1,6 @@
-use std::cell::{Cell, RefCell};
+mod scanning;
+
+use std::cell::RefCell;
 use std::f64::consts::PI;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -7,27 +9,26 @@ use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyInfo};
 use hitcone_core::cone::weapons::RowError;
-use hitcone_core::cone::{Aim, Technique, pitch_towards, yaw_towards};
+use hitcone_core::cone::{ConeTargeterId, yaw_towards};
 use hitcone_core::glam::Vec3;
-use hitcone_core::teams::InheritedTeam;
 
-use super::gather::{Candidate, Snapshot};
+use super::found::{FoundTarget, FoundTargets, combatants};
 use super::parts::FoundParts;
+use super::reticles::Reticles;
 use super::rows::Row;
-use super::scan::{Findings, Scanner};
-use super::system::Cones;
 use super::{info, library};
-use crate::scene::convert::{count, key, object, to_core, to_godot};
-use crate::scene::thread::refused_off_main;
+use crate::scene::convert::{key, object, to_core, to_godot};
+use crate::scene::thread::deferred_to_main;
 use crate::scene::{
-    Amount, Handle, List, Table, World, combatant, complain, emit, in_editor, inspector, names, next_order,
+    Amount, Handle, List, NodeTable, Table, World, combatant, complain, in_editor, inspector,
 };
+
+pub(super) type TargeterNodes = RefCell<NodeTable<ConeTargeterId, ConeTargeter3D>>;
 
 struct Membership {
     world: Rc<World>,
-    order: u64,
+    id: ConeTargeterId,
     combatant: Handle,
-    inherited_team: Cell<InheritedTeam>,
 }
 
 /// The table's row with `weapon_overrides` applied, and what it was made from.
@@ -105,7 +106,9 @@ pub struct ConeTargeter3D {
     /// Raises the number of reticles.
     #[export(range = (0.0, 16.0, 1.0, or_greater, suffix = "targets"))]
     extended_count: i64,
-    findings: Rc<Findings>,
+    findings: Rc<FoundTargets>,
+    /// The targets that have been told of this targeter's reticles.
+    reticle_holders: Vec<Handle>,
     pub(super) parts: FoundParts,
     overridden: RefCell<Option<Overridden>>,
     membership: Option<Membership>,
@@ -166,7 +169,7 @@ impl ConeTargeter3D {
     #[func(gd_self)]
     fn refresh(this: Gd<Self>) {
         let handle = Handle::new(&this);
-        Self::with_snapshot(&this, |cones, snapshot| Self::update(&handle, cones, snapshot));
+        Self::with_snapshot(&this, |snapshot| Self::update(&handle, snapshot));
     }
 
     /// The combatants inside the weapon's own cone, nearest first.
@@ -205,10 +208,11 @@ impl ConeTargeter3D {
             return Array::new();
         }
         let handle = Handle::new(&this);
-        let found = Self::with_snapshot(&this, |_, snapshot| {
-            Self::with_scanner(&handle, |scanner| scanner.enemies_near(snapshot, to_core(point), radius))
+        let found = Self::look(&this, |scene| {
+            let near = scene.setup.scanner.enemies_near(to_core(point), radius, &scene);
+            FoundTarget::list(scene.snapshot.world, &near)
         });
-        let found = found.flatten().unwrap_or_default();
+        let found = found.unwrap_or_default();
         if let Some(mut targeter) = handle.get() {
             targeter.bind_mut().parts.remember(&found);
         }
@@ -223,10 +227,12 @@ impl ConeTargeter3D {
     }
 
     /// The global yaw, in radians, at which this node would face the nearest of `get_targets()`. With none, its present yaw.
+    ///
+    /// It is a yaw for the node. With `use_model_front` off, add PI before you pass it to `ConeTargeting`, whose cones face +Z.
     #[func]
     fn get_snap_yaw(&self) -> f64 {
         let (feet, front) = self.stance();
-        let aim = self.findings.targets.iter().find_map(Candidate::live_center);
+        let aim = self.findings.targets.iter().find_map(FoundTarget::live_center);
         let yaw = aim.and_then(|aim| yaw_towards(aim - feet)).or(yaw_towards(front)).unwrap_or(0.0);
         if self.use_model_front { yaw } else { yaw - PI.copysign(yaw) }
     }
@@ -235,18 +241,14 @@ impl ConeTargeter3D {
     #[func(gd_self)]
     fn explain(this: Gd<Self>, node: Variant) -> GString {
         let Some(node) = object::<Node>(&node) else { return "it is freed, or is no node".into() };
-        let handle = Handle::new(&this);
-        let verdict = Self::with_snapshot(&this, |_, snapshot| {
-            Self::with_scanner(&handle, |scanner| scanner.explain(snapshot, &node))
-        });
-        verdict.flatten().as_deref().unwrap_or("the targeter is disabled or not in the tree").into()
+        let verdict = Self::look(&this, |scene| scene.explain(&node));
+        verdict.as_deref().unwrap_or("the targeter is disabled or not in the tree").into()
     }
 
     /// Pairs of global points that outline the cone, as it is tested. With `extended`, the technique's cone.
     #[func]
     pub fn get_cone_lines(&self, #[opt(default = false)] extended: bool) -> PackedVector3Array {
-        let scanner = self.scanner();
-        let own = scanner.row.weapon.cone;
+        let (scanner, own) = (self.scanner(), self.row().weapon.cone);
         let cone = if extended { scanner.technique.widen(own) } else { own };
         cone.aimed(&scanner.aim).outline().into_iter().flatten().map(to_godot).collect()
     }
@@ -254,8 +256,7 @@ impl ConeTargeter3D {
     /// The global point from which the cone opens.
     #[func]
     fn get_cone_apex(&self) -> Vector3 {
-        let scanner = self.scanner();
-        to_godot(scanner.row.weapon.cone.aimed(&scanner.aim).apex())
+        to_godot(self.row().weapon.cone.aimed(&self.scanner().aim).apex())
     }
 
     /// The node that this targeter aims for, and never at.
@@ -267,35 +268,60 @@ impl ConeTargeter3D {
     #[func]
     fn set_combatant(&mut self, combatant: Option<Gd<Node>>) {
         self.combatant = combatant.into();
-        let resolved = self.get_resolved_combatant();
-        if let Some(membership) = &mut self.membership {
-            membership.combatant = resolved.into();
+        self.find_combatant();
+    }
+
+    #[func(rename = _find_combatant)]
+    fn find_combatant(&mut self) {
+        if self.membership.is_none() || deferred_to_main(&self.to_gd(), "_find_combatant", &[]) {
+            return;
+        }
+        let resolved = self.get_resolved_combatant().into();
+        let Some(Membership { world, id, combatant }) = &mut self.membership else { return };
+        let combatant_id = world.combatant_id(&resolved);
+        *combatant = resolved;
+        if let Some(targeter) = world.simulation.borrow_mut().cones.targeters.get_mut(*id) {
+            targeter.combatant = combatant_id;
         }
     }
 }
 
-fn combatants(targets: &[Candidate]) -> Array<Gd<Node>> {
-    targets.iter().filter_map(|target| target.combatant.get()).collect()
-}
-
-fn reticle_holders(findings: &Findings) -> Vec<Handle> {
-    findings.reticles.iter().map(|target| target.combatant.clone()).collect()
-}
-
 impl ConeTargeter3D {
     fn join(&mut self) {
-        let Some(world) = World::of(&self.to_gd()) else { return };
-        let order = next_order();
-        world.system::<Cones>().targeters.borrow_mut().insert(order, Handle::new(&self.to_gd()));
-        let combatant = self.get_resolved_combatant().into();
-        self.membership = Some(Membership { world, order, combatant, inherited_team: Cell::default() });
+        let Some(world) = World::entered_by(&self.to_gd()) else { return };
+        let id = {
+            let (nodes, targeters) =
+                (world.store::<TargeterNodes>(), &mut world.simulation.borrow_mut().cones.targeters);
+            let id = nodes
+                .borrow_mut()
+                .id_or_add(&Handle::new(&self.to_gd()), || targeters.add(Default::default()));
+            targeters.enter_at(id, combatant::lineage(&self.base()));
+            id
+        };
+        self.membership = Some(Membership { world, id, combatant: Handle::default() });
+        self.find_combatant();
+        // A state that was loaded while it was away may have given it some.
+        self.take_up_findings();
     }
 
     fn leave(&mut self) {
-        let Some(Membership { world, order, .. }) = self.membership.take() else { return };
-        let cones = world.system::<Cones>();
-        cones.targeters.borrow_mut().remove(&order);
-        cones.abandoned.borrow_mut().extend(reticle_holders(&std::mem::take::<Rc<_>>(&mut self.findings)));
+        let Some(Membership { world, id, .. }) = self.membership.take() else { return };
+        let cones = &mut world.simulation.borrow_mut().cones;
+        if !cones.targeters.is_restoring(id) {
+            cones.record_scan(id, Arc::default());
+        }
+        cones.targeters.leave(id);
+        self.findings = Rc::default();
+        world.store::<Reticles>().abandoned.borrow_mut().append(&mut self.reticle_holders);
+    }
+
+    /// Copies the simulation's findings, as nodes.
+    pub(super) fn take_up_findings(&mut self) {
+        let Some(Membership { world, id, .. }) = &self.membership else { return };
+        if let Some(targeter) = world.simulation.borrow().cones.targeters.get(*id) {
+            self.findings = Rc::new(FoundTargets::new(world, &targeter.findings));
+            self.parts.remember(self.findings.all());
+        }
     }
 
     /// The feet, and the direction in which the node faces.
@@ -336,103 +362,9 @@ impl ConeTargeter3D {
         current
     }
 
-    pub(crate) fn scanner(&self) -> Scanner {
-        let (feet, front) = self.stance();
-        // The outline may be asked for on any thread, and it needs nothing of the world.
-        let member = self.membership.as_ref().filter(|_| godot::init::is_main_thread());
-        Scanner {
-            row: self.row(),
-            feet,
-            aim: Aim {
-                origin: feet + Vec3::Y * self.origin_height.get() as f32,
-                yaw: yaw_towards(front).unwrap_or(0.0),
-                pitch: if self.follow_pitch { pitch_towards(front) } else { 0.0 },
-                at_cylinder: self.aim_at_cylinder,
-            },
-            combatant: member.map(|member| member.combatant.clone()).unwrap_or_default(),
-            team: member.map_or(0, |member| {
-                member.world.targets.borrow().team_of(&member.combatant, self.team, &member.inherited_team)
-            }),
-            enemy_groups: self
-                .enemy_groups
-                .iter_shared()
-                .map(|group| group.try_to().unwrap_or_else(|_| StringName::from(&group.stringify())))
-                .collect(),
-            item_group: self.item_group.clone(),
-            item_range: self.item_info_range.get(),
-            sight_mask: self.sight_mask as u32,
-            filter: self.filter.clone(),
-            technique: Technique {
-                reach: self.extended_range.get(),
-                half_angle_deg: self.extended_angle_deg.get(),
-                count: count(self.extended_count),
-            },
-        }
-    }
-
-    /// Runs `look` on targets that are read afresh. `None` off the tree.
-    pub(super) fn with_snapshot<R>(this: &Gd<Self>, look: impl FnOnce(&Cones, &Snapshot) -> R) -> Option<R> {
-        if refused_off_main("a scan by ConeTargeter3D") {
-            return None;
-        }
-        let world = this.bind().membership.as_ref()?.world.clone();
-        let cones = world.system::<Cones>();
-        Some(look(&cones, &cones.snapshot(&world, this.get_tree())))
-    }
-
-    /// Runs `scan` with no borrow held. `None` if the targeter is disabled or already scanning.
-    pub(super) fn with_scanner<R>(this: &Handle<Self>, scan: impl FnOnce(Scanner) -> R) -> Option<R> {
-        let mut node = this.get()?;
-        let scanner = {
-            let mut targeter = node.bind_mut();
-            if !targeter.enabled || std::mem::replace(&mut targeter.scanning, true) {
-                return None;
-            }
-            targeter.scanner()
-        };
-        let outcome = scan(scanner);
-        this.get()?.bind_mut().scanning = false;
-        Some(outcome)
-    }
-
-    /// Scans, then tells the game what changed.
-    pub(super) fn update(this: &Handle<Self>, cones: &Cones, snapshot: &Snapshot) {
-        let findings =
-            Rc::new(Self::with_scanner(this, |scanner| scanner.scan(snapshot)).unwrap_or_default());
-        let Some(mut node) = this.get() else { return };
-        let before = {
-            let mut targeter = node.bind_mut();
-            let here = targeter
-                .membership
-                .as_ref()
-                .is_some_and(|member| std::ptr::eq(&*member.world, snapshot.world));
-            if targeter.scanning || !here {
-                return;
-            }
-            let primary = findings.primary.iter().map(|(target, _)| target);
-            targeter.parts.remember(primary.chain(&findings.reticles).chain(&findings.targets));
-            std::mem::replace(&mut targeter.findings, findings.clone())
-        };
-        let same = |a: &Candidate, b: &Candidate| a.combatant == b.combatant;
-        let primary = |findings: &Findings| {
-            findings.primary.as_ref().map(|(target, _)| target.combatant.clone()).unwrap_or_default()
-        };
-        let moved = before.reticles.len() != findings.reticles.len()
-            || !before.reticles.iter().zip(&findings.reticles).all(|(a, b)| same(a, b));
-        if moved {
-            cones.move_reticles(&reticle_holders(&before), &reticle_holders(&findings));
-        }
-        if primary(&before) != primary(&findings) {
-            emit(this, &names().primary_target_changed, || [primary(&findings).to_variant()]);
-        }
-        if moved {
-            emit(this, &names().reticles_changed, || [combatants(&findings.reticles).to_variant()]);
-        }
-    }
-
     /// Where the reticles belong now, and whether each is on the primary target.
     pub fn reticle_points(&self) -> Vec<(Vec3, bool)> {
         let points = self.findings.reticles.iter().enumerate();
-        points.filter_map(|(place, target)| Some((target.live_center()?, place == 0))).collect()
+        points.filter_map(|(place, target)| Some((target.drawn_center()?, place == 0))).collect()
     }
 }

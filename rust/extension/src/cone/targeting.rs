@@ -69,14 +69,16 @@ impl ConeTargeting {
 
         let question = [origin.to_variant(), yaw.to_variant(), config.to_variant()];
         let ask = |enemy: &Gd<Node>| {
-            let answer = scripted::is_alive(enemy, &names).then(|| scripted::ask(enemy, &question, &names));
+            let answer =
+                scripted::says_it_lives(enemy, &names).then(|| scripted::ask(enemy, &question, &names));
             answer.flatten().map(|(distance, _)| distance)
         };
         let measure = |enemy: &Gd<Node3D>| {
-            let foot = to_core(Live::new(enemy).filter(Live::is_inside_tree)?.global_transform().origin);
+            let foot = to_core(Live::new(enemy).filter(Live::is_inside_tree)?.get_global_transform().origin);
             // Each member costs more to read than the whole test, so it is read only if it can matter.
             let is_near = |radius| {
-                cone.distance(foot.with_y(origin.y), radius).is_some() && scripted::is_alive(enemy, &names)
+                cone.distance(foot.with_y(origin.y), radius).is_some()
+                    && scripted::says_it_lives(enemy, &names)
             };
             let body = cone.faces(foot).then(|| scripted::body(enemy, foot, &names, is_near))??;
             cone.distance(body.center(), body.radius)

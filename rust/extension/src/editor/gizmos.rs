@@ -177,7 +177,8 @@ impl IEditorNode3DGizmoPlugin for HitconeGizmos {
             Geometry2D::singleton().get_closest_point_to_segment(mouse, from, to).distance_to(mouse)
                 < CLICK_REACH
         };
-        let is_hit = look.lines().iter().any(|(lines, _)| lines.as_slice().chunks(2).any(is_under_mouse));
+        let is_hit =
+            look.lines().first().is_some_and(|(lines, _)| lines.as_slice().chunks(2).any(is_under_mouse));
         if is_hit && !place.approx_eq(&Transform3D::IDENTITY) { 0 } else { -1 }
     }
 

@@ -1,19 +1,25 @@
 //! What a node's gizmo shows, as a plain value: a gizmo is drawn anew when this changes.
 
-use godot::classes::Shape3D;
+use godot::classes::{EditorInterface, Shape3D};
 use godot::prelude::*;
 use hitcone_core::cone::{Aim, Cone};
 use hitcone_core::geometry::{PoseError, Shape};
 use hitcone_core::glam::{Affine3A, Vec3};
+use hitcone_core::volumes::Guard;
 
 use crate::cone::ConeTargeter3D;
 use crate::scene::convert::{to_affine, to_godot, to_transform};
-use crate::scene::{CombatTarget3D, shapes};
+use crate::scene::shapes;
+use crate::target::CombatTarget3D;
 use crate::timeline::Playheads;
-use crate::volumes::{CombatHitbox3D, CombatHurtbox3D, HURT_COLOR, IDLE_COLOR, LIVE_COLOR, OFF_COLOR};
+use crate::volumes::{
+    CombatHitbox3D, CombatHurtbox3D, GUARD_COLOR, HURT_COLOR, IDLE_COLOR, IMMUNE_COLOR, LIVE_COLOR,
+    OFF_COLOR, guard_outline, ribbon,
+};
 
 const CONE_COLOR: Color = Color::from_rgb(1.0, 0.85, 0.2);
 const TECHNIQUE_COLOR: Color = Color::from_rgba(0.4, 0.7, 1.0, 0.6);
+const PATH_COLOR: Color = Color::from_rgba(1.0, 0.35, 0.25, 0.55);
 const TARGET_COLOR: Color = Color::from_rgba(0.4, 0.7, 1.0, 0.8);
 
 /// Every transform leads into the node's own space.
@@ -23,6 +29,9 @@ pub enum Look {
         shape: Option<Gd<Shape3D>>,
         place: Transform3D,
         color: Color,
+        /// For a selected hitbox: its poses through each of its windows.
+        windows: Vec<Vec<Affine3A>>,
+        guard: Option<Guard>,
     },
     /// A cone is drawn and dragged as a level one. `place` tilts it too.
     Cone {
@@ -35,8 +44,14 @@ pub enum Look {
     Target {
         radius: f32,
         height: f32,
+        color: Color,
         place: Transform3D,
     },
+}
+
+fn is_selected(node: &Gd<Node3D>) -> bool {
+    let selection = EditorInterface::singleton().get_selection();
+    selection.is_some_and(|selection| selection.get_selected_nodes().contains(&node.clone().upcast::<Node>()))
 }
 
 impl Look {
@@ -51,23 +66,34 @@ impl Look {
         let pose = node.is_inside_tree().then(|| node.get_global_transform())?;
         PoseError::check(&to_affine(pose)).ok()?;
         let from_world = pose.affine_inverse();
-        let volume = |shape, place: Transform3D, enabled: bool, color| {
+        let volume = |shape, place: Transform3D, enabled: bool, color, windows, guard| {
             let color = if enabled { color } else { OFF_COLOR };
-            place.is_finite().then(|| Self::Volume { shape, place: from_world * place, color })
+            place.is_finite().then(|| Self::Volume {
+                shape,
+                place: from_world * place,
+                color,
+                windows,
+                guard,
+            })
         };
         match_class! { node.clone(),
             hitbox @ CombatHitbox3D => {
                 let hitbox = hitbox.bind();
                 let color = if hitbox.is_live_at(playheads) { LIVE_COLOR } else { IDLE_COLOR };
-                volume(hitbox.get_shape(), hitbox.get_volume_transform(), hitbox.is_enabled(), color)
+                let mut windows = if is_selected(node) { hitbox.window_poses(playheads) } else { Vec::new() };
+                for pose in windows.iter_mut().flatten() {
+                    *pose = to_affine(from_world) * *pose;
+                }
+                volume(hitbox.get_shape(), hitbox.get_volume_transform(), hitbox.is_enabled(), color, windows, None)
             },
             hurtbox @ CombatHurtbox3D => {
                 let hurtbox = hurtbox.bind();
-                volume(hurtbox.get_shape(), hurtbox.get_volume_transform(), hurtbox.is_enabled(), HURT_COLOR)
+                let color = if hurtbox.is_immune_at(playheads) { IMMUNE_COLOR } else { HURT_COLOR };
+                volume(hurtbox.get_shape(), hurtbox.get_volume_transform(), hurtbox.is_enabled(), color, Vec::new(), hurtbox.guard())
             },
             targeter @ ConeTargeter3D => {
                 let scanner = targeter.bind().scanner();
-                let own = scanner.row.weapon.cone;
+                let own = targeter.bind().row().weapon.cone;
                 let Aim { origin, yaw, .. } = scanner.aim;
                 let tilt = Affine3A::from_rotation_translation(scanner.aim.tilt().as_quat(), origin) * Affine3A::from_translation(-origin);
                 Some(Self::Cone { own, widened: scanner.technique.widen(own), origin, yaw, place: from_world * to_transform(&tilt) })
@@ -75,7 +101,8 @@ impl Look {
             target @ CombatTarget3D => {
                 let body = target.bind().body_at(pose.origin);
                 let place = from_world * Transform3D::IDENTITY.translated(to_godot(body.center()));
-                Some(Self::Target { radius: body.radius as f32, height: body.height as f32, place })
+                let color = if target.bind().is_invulnerable_at(playheads) { IMMUNE_COLOR } else { TARGET_COLOR };
+                Some(Self::Target { radius: body.radius as f32, height: body.height as f32, color, place })
             },
             _ => None,
         }
@@ -88,16 +115,25 @@ impl Look {
         };
         let outline = |shape: Option<Shape>| shape.map(|shape| shape.outline()).unwrap_or_default();
         match self {
-            Self::Volume { shape, place, color } => {
-                vec![(placed(outline(shapes::to_core_shape(shape.as_ref()).ok()), place), *color)]
+            Self::Volume { shape, place, color, windows, guard } => {
+                let Ok(shape) = shapes::to_core_shape(shape.as_ref()) else { return Vec::new() };
+                let path = windows.iter().flat_map(|poses| ribbon(&shape, poses)).collect();
+                vec![
+                    (placed(shape.outline(), place), *color),
+                    (placed(path, &Transform3D::IDENTITY), PATH_COLOR),
+                    (
+                        placed(guard.map(|guard| guard_outline(&guard, &shape)).unwrap_or_default(), place),
+                        GUARD_COLOR,
+                    ),
+                ]
             }
             Self::Cone { own, widened, origin, yaw, place } => {
                 let cones = [(own, CONE_COLOR), (widened, TECHNIQUE_COLOR)];
                 let shown = cones.into_iter().take(1 + usize::from(own != widened));
                 shown.map(|(cone, color)| (placed(cone.aim(*origin, *yaw).outline(), place), color)).collect()
             }
-            Self::Target { radius, height, place } => {
-                vec![(placed(outline(Shape::cylinder(*radius, *height).ok()), place), TARGET_COLOR)]
+            Self::Target { radius, height, color, place } => {
+                vec![(placed(outline(Shape::cylinder(*radius, *height).ok()), place), *color)]
             }
         }
     }

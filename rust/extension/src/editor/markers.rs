@@ -4,11 +4,13 @@ use godot::classes::{AnimationPlayer, GltfState, IGltfDocumentExtension, Json};
 use godot::global::Error;
 use godot::prelude::*;
 use hitcone_core::authoring::ClipExtras;
+use hitcone_core::timeline::BoxKind;
 
 use crate::scene::combatant::below;
 use crate::scene::convert::number;
 
-/// The metadata by which the model's root carries its windows' names to the step that makes the boxes.
+/// The metadata by which the model's player carries its hit windows' names to the step that makes the boxes.
+/// The root cannot, because Godot 4.4 drops its metadata when the import changes its type.
 pub const WINDOWS: &str = "_hitcone_windows";
 
 /// Our entry among a node's or an animation's extras, as JSON.
@@ -20,7 +22,7 @@ pub fn warn(subject: impl std::fmt::Display, cause: impl std::fmt::Display) {
     godot_warn!("Hitcone: {subject}: {cause}");
 }
 
-fn member(object: &Variant, key: &str) -> Option<Variant> {
+pub fn member(object: &Variant, key: &str) -> Option<Variant> {
     object.try_to::<AnyDictionary>().ok()?.get(key)
 }
 
@@ -44,9 +46,9 @@ pub struct HitconeMarkerImport;
 #[godot_api]
 impl IGltfDocumentExtension for HitconeMarkerImport {
     fn import_post(&mut self, state: Option<Gd<GltfState>>, root: Option<Gd<Node>>) -> Error {
-        let (Some(state), Some(mut root)) = (state, root) else { return Error::OK };
-        let Some(player) = below::<AnimationPlayer>(Some(root.clone())).next() else { return Error::OK };
-        let (json, mut windows) = (state.get("json"), PackedStringArray::new());
+        let (Some(state), Some(root)) = (state, root) else { return Error::OK };
+        let Some(mut player) = below::<AnimationPlayer>(Some(root)).next() else { return Error::OK };
+        let (json, mut windows) = (state.get("json"), None);
         let accessors = list(&json, "accessors");
         // The importer passes over an animation that lacks either of these.
         let is_read = |source: &Variant| member(source, "channels").and(member(source, "samplers")).is_some();
@@ -64,10 +66,13 @@ impl IGltfDocumentExtension for HitconeMarkerImport {
             let (markers, faults) = marks.place(if trimmed > 1e-4 { trimmed } else { 0.0 }, length);
             faults.iter().for_each(|fault| warn(&subject, fault));
             markers.iter().for_each(|(marker, time)| clip.add_marker(marker, *time));
-            windows.extend(marks.window_names().map(GString::from));
+            for (kind, name) in marks.window_names() {
+                let names = windows.get_or_insert_with(PackedStringArray::new);
+                names.extend((kind == BoxKind::Hitbox).then(|| GString::from(name)));
+            }
         }
-        if !windows.is_empty() {
-            root.set_meta(WINDOWS, &windows.to_variant());
+        if let Some(windows) = windows {
+            player.set_meta(WINDOWS, &windows.to_variant());
         }
         Error::OK
     }

@@ -7,6 +7,8 @@ mod fit_button;
 mod gizmos;
 mod look;
 mod markers;
+mod saved_clips;
+mod slices;
 mod volumes;
 mod warnings;
 mod weapon_watch;

@@ -5,13 +5,17 @@
 use std::collections::BTreeSet;
 
 use godot::classes::{
-    AnimationPlayer, BoneAttachment3D, IEditorScenePostImportPlugin, MeshInstance3D, Skeleton3D,
+    AnimationPlayer, BoneAttachment3D, EditorScenePostImportPlugin, IEditorScenePostImportPlugin,
+    MeshInstance3D, Skeleton3D,
 };
 use godot::prelude::*;
-use hitcone_core::authoring::{BoxKind, Fit, VolumeExtras};
+use hitcone_core::authoring::{Fit, VolumeExtras};
 use hitcone_core::geometry::PoseError;
+use hitcone_core::timeline::BoxKind;
 
 use super::markers::{WINDOWS, mark_in, warn};
+use super::saved_clips::keep_saved_markers;
+use super::slices::{keep_whole_clips, mark_slices};
 use crate::scene::combatant::below;
 use crate::scene::convert::{global_pose, to_affine, to_core, to_transform, unscaled};
 use crate::scene::shapes;
@@ -19,15 +23,30 @@ use crate::volumes::{CombatHitbox3D, CombatHurtbox3D};
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorScenePostImportPlugin)]
-pub struct HitconeVolumeImport;
+pub struct HitconeVolumeImport {
+    base: Base<EditorScenePostImportPlugin>,
+}
 
 #[godot_api]
 impl IEditorScenePostImportPlugin for HitconeVolumeImport {
+    fn pre_process(&mut self, scene: Option<Gd<Node>>) {
+        for mut player in below::<AnimationPlayer>(scene) {
+            keep_saved_markers(&player, |option| self.base().get_option_value(option));
+            if player.has_meta(WINDOWS) {
+                keep_whole_clips(&mut player);
+            }
+        }
+    }
+
     fn post_process(&mut self, scene: Option<Gd<Node>>) {
-        let Some(mut scene) = scene else { return };
-        let names = meta(&scene, WINDOWS).try_to::<PackedStringArray>().unwrap_or_default();
-        scene.remove_meta(WINDOWS);
-        let windows = names.as_slice().iter().map(GString::to_string).collect();
+        let Some(scene) = scene else { return };
+        let mut windows = BTreeSet::new();
+        for mut player in below::<AnimationPlayer>(Some(scene.clone())) {
+            let Ok(names) = meta(&player, WINDOWS).try_to::<PackedStringArray>() else { continue };
+            player.remove_meta(WINDOWS);
+            windows.extend(names.as_slice().iter().map(GString::to_string));
+            mark_slices(&mut player, |option| self.base().get_option_value(option));
+        }
         let marked = below::<MeshInstance3D>(Some(scene.clone()))
             .filter_map(|mesh| Some((mark_in(&meta(&mesh, "extras"))?, mesh)))
             .filter(|(_, mesh)| mesh.get_parent().is_some());
@@ -103,6 +122,7 @@ impl Model {
         let mut volume: Gd<Node3D> = if mark.role == BoxKind::Hurtbox {
             let mut hurtbox = CombatHurtbox3D::new_alloc();
             hurtbox.bind_mut().fit(shape, &bone, &(&mark.tag).into());
+            hurtbox.bind_mut().set_hurt_window((&mark.hurt_window).into());
             hurtbox.upcast()
         } else {
             let window = mark.window_among(&self.windows);

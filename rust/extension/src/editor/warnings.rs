@@ -9,9 +9,9 @@ use crate::cone::{ConeSwing, ConeTargeter3D};
 use crate::grid::{GridHighlights3D, GridTargeter};
 use crate::hud::{LockCross, TargetReticles};
 use crate::lock::LockOnTargeter3D;
-use crate::scene::CombatTarget3D;
 use crate::scene::combatant::below;
-use crate::volumes::{CombatHitbox3D, CombatHurtbox3D};
+use crate::target::CombatTarget3D;
+use crate::volumes::{CombatHitbox3D, CombatHurtbox3D, CombatProjectiles3D};
 
 #[derive(Default)]
 pub struct Warnings(FxHashMap<InstanceId, PackedStringArray>);
@@ -31,7 +31,7 @@ impl Warnings {
         }
 
         survey!(CombatHitbox3D, CombatHurtbox3D, CombatTarget3D, ConeTargeter3D, ConeSwing, LockOnTargeter3D);
-        survey!(GridTargeter, GridHighlights3D, LockCross, TargetReticles);
+        survey!(GridTargeter, GridHighlights3D, LockCross, TargetReticles, CombatProjectiles3D);
         changed
     }
 }

@@ -1,5 +1,7 @@
 //! From choosing a skill to its last effect. A unit's getter, its setter or any handler may free anything.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use godot::prelude::*;
 use hitcone_core::grid::{Cell, Flow, Reason, Selection, Skill, WrongState};
 
@@ -50,7 +52,7 @@ fn permit(
     let caster = board.caster(unit).ok_or(Reason::NoUnit)?;
     cell.map_or(Ok(()), |cell| board.check_target(&caster, cell, &skill, &targeter.rules()))?;
     board.check_means(unit, &id, &skill, amount)?;
-    Ok(Permit { id, skill, source: caster.cell, points })
+    Ok(Permit { id, skill, source: caster.footprint.cell, points })
 }
 
 pub fn judge(
@@ -103,14 +105,15 @@ fn tell_state(this: &Targeter) {
 }
 
 pub fn tell_highlights(this: &Targeter) {
-    if let Some(mut node) = this.get() {
-        node.bind_mut().revision += 1;
+    if let Some(node) = this.get() {
+        node.bind().revision.fetch_add(1, Relaxed);
     }
     emit(this, &"highlights_changed".into(), || []);
 }
 
-/// There are highlights only while targeting.
+/// A skill has highlights only while targeting, but the game's own layers lie on the board at any time.
 pub fn tell_board_changed(this: &Gd<GridTargeter>) {
+    this.bind().revision.fetch_add(1, Relaxed);
     if matches!(this.bind().flow, Flow::Targeting(_)) {
         tell_highlights(&Handle::new(this));
     }
@@ -153,7 +156,7 @@ pub fn execute(
             std::mem::replace(&mut targeter.flow, Flow::Executing { delivered: false, told_to_end: false });
         let mut board = targeter.board();
         let cells = board.affected_cells(source, cell, &skill, &targeter.rules());
-        let targets: Vec<_> = cells.iter().filter_map(|cell| board.unit_at(*cell)).collect();
+        let targets = board.units_in(&cells);
         board.set_cooldown(unit, id.clone(), skill.cooldown);
         (cells, targets, targeter.points_property.clone(), before.selection().is_ok())
     };

@@ -1,21 +1,26 @@
+use std::sync::atomic::Ordering::Relaxed;
+
 use godot::classes::MeshInstance3D;
 use godot::classes::mesh::PrimitiveType;
 use godot::classes::node::InternalMode;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use hitcone_core::glam::{Affine3A, Vec2, Vec3};
-use hitcone_core::grid::{Cell, Solids, Wanted};
+use hitcone_core::grid::{Cell, Solids, TileTops};
 use rustc_hash::FxHashSet;
 
 use super::targeter::GridTargeter;
+use super::to_cell;
 use crate::scene::convert::to_godot;
-use crate::scene::{Handle, in_editor, inspector, overlay};
+use crate::scene::{Handle, complain, in_editor, inspector, overlay};
 
 /// Cells: how wide the outline is, and how far above the floor everything is drawn.
 const LINE: f32 = 0.07;
 const LIFT: f32 = 0.02;
 
 /// Draws a `GridTargeter`'s selected skill on the floor: its range outlined, its valid cells tinted and its area filled.
+///
+/// `show_cells` draws any other cells beneath those.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct GridHighlights3D {
@@ -34,10 +39,43 @@ pub struct GridHighlights3D {
     #[export]
     #[init(val = Color::from_rgba(0.1, 0.1, 0.15, 0.45))]
     refused_color: Color,
+    /// The lowest first.
+    layers: Vec<Layer>,
     canvas: Handle<MeshInstance3D>,
     /// What the canvas shows: whose cells, at which revision, where and in what colours.
     drawn: Option<(u64, u64, Affine3A, [Color; 3])>,
     base: Base<Node3D>,
+}
+
+struct Layer {
+    name: StringName,
+    cells: Vec<Cell>,
+    color: Color,
+}
+
+#[godot_api]
+impl GridHighlights3D {
+    /// Fills cells with a colour until `hide_cells`. A name that is in use has its cells replaced, and a new one is drawn on top.
+    #[func]
+    fn show_cells(&mut self, name: StringName, cells: AnyArray, color: Color) {
+        let cells: Result<Vec<_>, _> = cells.iter_shared().map(|cell| cell.try_to().map(to_cell)).collect();
+        let Ok(cells) = cells else {
+            return complain(&self.to_gd(), "show_cells takes an array of Vector3i");
+        };
+        let layer = Layer { name, cells, color };
+        match self.layers.iter_mut().find(|shown| shown.name == layer.name) {
+            Some(shown) => *shown = layer,
+            None => self.layers.push(layer),
+        }
+        self.drawn = None;
+    }
+
+    /// Removes what `show_cells` drew under that name, if anything.
+    #[func]
+    fn hide_cells(&mut self, name: StringName) {
+        self.layers.retain(|layer| layer.name != name);
+        self.drawn = None;
+    }
 }
 
 #[godot_api]
@@ -84,39 +122,41 @@ impl GridHighlights3D {
     }
 
     fn redraw(&mut self) {
-        let (targeter, colors) =
-            (self.find_targeter(), [self.range_color, self.area_color, self.refused_color]);
-        let now = targeter
-            .as_ref()
-            .map(|node| (Handle::new(node).key(), node.bind().revision, node.bind().to_world(), colors));
-        if std::mem::replace(&mut self.drawn, now) != now
-            && let Some(canvas) = self.canvas.peek()
-        {
-            let corners = targeter.map(|targeter| self.triangles(&targeter.bind())).unwrap_or_default();
-            overlay::paint(canvas, PrimitiveType::TRIANGLES, corners.into_iter());
+        let handle = Handle::from(self.find_targeter());
+        let tops = {
+            let _may_call_back = self.base_mut();
+            GridTargeter::tile_tops(&handle)
+        };
+        let Some(canvas) = self.canvas.get() else { return };
+        let Some(node) = handle.get() else {
+            self.drawn = None;
+            return overlay::paint(&canvas, PrimitiveType::TRIANGLES, std::iter::empty());
+        };
+        let targeter = node.bind();
+        let colors = [self.range_color, self.area_color, self.refused_color];
+        let now = Some((handle.key(), targeter.revision.load(Relaxed), targeter.to_world(), colors));
+        if self.drawn != now {
+            self.drawn = now;
+            let corners = place_marks(&self.marks(&targeter), &targeter, &tops);
+            overlay::paint(&canvas, PrimitiveType::TRIANGLES, corners.into_iter());
         }
     }
 
-    fn triangles(&self, targeter: &GridTargeter) -> Vec<(Vector3, Color)> {
-        let (to_world, mut corners) = (targeter.to_world(), Vec::new());
-        let mut patch = |cell: Cell, low: Vec2, high: Vec2, color: Color| {
-            let (near, far) = (Vec2::new(high.x, low.y), Vec2::new(low.x, high.y));
-            let place =
-                |at: Vec2| to_godot(to_world.transform_point3(cell.as_vec3() + Vec3::new(at.x, LIFT, at.y)));
-            corners.extend([low, near, high, low, high, far].map(|at| (place(at), color)));
-        };
-        let (range, valid) = (targeter.selected_cells(Some(Wanted::Any)), targeter.selected_cells(None));
-        let (inner, inside) = ([Vec2::splat(LINE), Vec2::splat(1.0 - LINE)], FxHashSet::from_iter(&range));
-        for &cell in &valid {
-            patch(cell, inner[0], inner[1], self.range_color.with_alpha(self.range_color.a * 0.3));
+    /// The lowest first.
+    fn marks(&self, targeter: &GridTargeter) -> Vec<Mark> {
+        let mut marks = Vec::new();
+        for layer in &self.layers {
+            marks.extend(layer.cells.iter().map(|cell| Mark::fill(*cell, layer.color)));
         }
+        let (range, valid) = (targeter.selected_range_cells(), targeter.selected_valid_cells());
+        let tint = self.range_color.with_alpha(self.range_color.a * 0.3);
+        marks.extend(valid.iter().map(|cell| Mark::fill(*cell, tint)));
+        let inside = FxHashSet::from_iter(&range);
         for &cell in &range {
-            for out in [Cell::X, Cell::Z, Cell::NEG_X, Cell::NEG_Z]
-                .into_iter()
-                .filter(|out| !inside.contains(&(cell + out)))
-            {
-                let side = Vec2::new(out.x as f32, out.z as f32) * (1.0 - LINE);
-                patch(cell, side.max(Vec2::ZERO), Vec2::ONE + side.min(Vec2::ZERO), self.range_color);
+            for out in [Cell::X, Cell::Z, Cell::NEG_X, Cell::NEG_Z] {
+                if !inside.contains(&(cell + out)) {
+                    marks.push(Mark::edge(cell, out, self.range_color));
+                }
             }
         }
         if let Some((area, hovered)) = targeter.hovered_area() {
@@ -125,8 +165,46 @@ impl GridHighlights3D {
             let has_ground = |cell: &Cell| {
                 !needs_floor || board.terrain.has_floor(*cell) || board.unit_at(*cell).is_some()
             };
-            area.into_iter().filter(has_ground).for_each(|cell| patch(cell, inner[0], inner[1], color));
+            marks.extend(area.into_iter().filter(has_ground).map(|cell| Mark::fill(cell, color)));
         }
-        corners
+        marks
     }
+}
+
+/// A rectangle on a cell's floor, with its corners in shares of the cell.
+struct Mark {
+    cell: Cell,
+    low: Vec2,
+    high: Vec2,
+    color: Color,
+}
+
+impl Mark {
+    fn fill(cell: Cell, color: Color) -> Self {
+        Self { cell, low: Vec2::splat(LINE), high: Vec2::splat(1.0 - LINE), color }
+    }
+
+    /// A line along the side that faces `out`.
+    fn edge(cell: Cell, out: Cell, color: Color) -> Self {
+        let side = Vec2::new(out.x as f32, out.z as f32) * (1.0 - LINE);
+        Self { cell, low: side.max(Vec2::ZERO), high: Vec2::ONE + side.min(Vec2::ZERO), color }
+    }
+}
+
+/// Two triangles in world space for each mark. A tall unit is marked at its feet alone.
+fn place_marks(marks: &[Mark], targeter: &GridTargeter, tops: &TileTops) -> Vec<(Vector3, Color)> {
+    let (to_world, board) = (targeter.to_world(), targeter.board());
+    let mut corners = Vec::new();
+    for &Mark { cell, low, high, color } in marks {
+        let occupant = board.unit_at(cell);
+        if occupant.is_some() && occupant == board.unit_at(cell - Cell::Y) {
+            continue;
+        }
+        let floor = cell.as_vec3().with_y(tops.floor_of(&board.terrain, cell) as f32 + LIFT);
+        let (near, far) = (Vec2::new(high.x, low.y), Vec2::new(low.x, high.y));
+        for at in [low, near, high, low, high, far] {
+            corners.push((to_godot(to_world.transform_point3(floor + Vec3::new(at.x, 0.0, at.y))), color));
+        }
+    }
+    corners
 }

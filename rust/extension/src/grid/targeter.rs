@@ -1,14 +1,18 @@
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+//! The `GridTargeter` class: its settings, its signals and the flow of using a skill.
+//!
+//! Its other methods are in `board_calls`, which change the board, and `questions`, which read it.
 
-use godot::classes::{Camera3D, GridMap};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use godot::classes::GridMap;
 use godot::prelude::*;
 use hitcone_core::glam::Affine3A;
-use hitcone_core::grid::{Board, Caster, Cell, Flow, Reason, Rules, Skill, Solids, Terrain, Wanted};
+use hitcone_core::grid::{Board, CellSet, Flow, Reason, Rules, Sight, Skill, TileTops};
 
 use super::skill::GridSkill;
-use super::{casting, from_cell, from_cells, to_cell};
-use crate::scene::convert::{from_key, global_pose, key, object, to_affine, to_core, to_godot};
+use super::{casting, tiles, to_cell, unit_key};
+use crate::scene::convert::{global_pose, to_affine};
 use crate::scene::{Amount, Handle, complain, inspector};
 
 /// Checks, previews and executes `GridSkill`s on a grid of cells, with or without a `GridMap`.
@@ -21,6 +25,10 @@ pub struct GridTargeter {
     #[export]
     #[var(set)]
     grid_map: Handle<GridMap>,
+    /// A solid cell's top is that of its item's mesh, for picking, positions and highlights. Use it for thin floor tiles.
+    #[export]
+    #[var(set)]
+    fit_to_tiles: bool,
     /// An empty cell is a target only on top of a solid one.
     #[export]
     #[init(val = true)]
@@ -52,10 +60,12 @@ pub struct GridTargeter {
     #[init(val = Mutex::new(Board::new(|unit| InstanceId::from_i64(unit as i64).lookup_validity())))]
     board: Mutex<Board<Gd<GridSkill>>>,
     map_is_unread: AtomicBool,
+    /// Read from the map when they are first needed.
+    tile_tops: OnceLock<Arc<TileTops>>,
     pub(super) flow: Flow<Gd<GridSkill>>,
     pub(super) told_state: i64,
     /// Rises whenever the highlights may have changed.
-    pub(super) revision: u64,
+    pub(super) revision: AtomicU64,
     base: Base<Node>,
 }
 
@@ -68,11 +78,6 @@ impl INode for GridTargeter {
             (self.points_property.is_empty(), "points_property is empty, so no skill costs anything."),
         ])
     }
-}
-
-/// The number by which the board knows a unit; 0 for what is no living object.
-fn unit_key(unit: &Variant) -> u64 {
-    object::<Object>(unit).map_or(0, |unit| key(&unit))
 }
 
 #[godot_api]
@@ -88,7 +93,7 @@ impl GridTargeter {
     const STATE_EXECUTING: i64 = 2;
     /// The target is valid.
     #[constant]
-    const REASON_OK: i64 = 0;
+    pub(super) const REASON_OK: i64 = 0;
     /// The cell is too near or too far.
     #[constant]
     const REASON_RANGE: i64 = Reason::Range as i64;
@@ -133,11 +138,17 @@ impl GridTargeter {
     #[func]
     fn set_grid_map(&mut self, grid_map: Option<Gd<GridMap>>) {
         if self.grid_map.key() != 0 {
-            self.board.get_mut().unwrap_or_else(PoisonError::into_inner).terrain = Terrain::default();
+            self.board.get_mut().unwrap_or_else(PoisonError::into_inner).terrain = CellSet::default();
         }
         self.grid_map = grid_map.into();
-        self.map_is_unread.store(true, Relaxed);
-        self.revision += 1;
+        self.forget_map();
+    }
+
+    #[func]
+    fn set_fit_to_tiles(&mut self, fit_to_tiles: bool) {
+        self.fit_to_tiles = fit_to_tiles;
+        self.tile_tops.take();
+        self.revision.fetch_add(1, Relaxed);
     }
 
     #[func]
@@ -147,159 +158,6 @@ impl GridTargeter {
             Flow::Targeting(_) => Self::STATE_TARGETING,
             Flow::Executing { .. } => Self::STATE_EXECUTING,
         }
-    }
-
-    /// Replaces the solid cells, those of `set_solid` too, with the used cells of `grid_map`, if there is one.
-    #[func(gd_self)]
-    fn refresh_grid(this: Gd<Self>) {
-        this.bind().map_is_unread.store(true, Relaxed);
-        casting::tell_board_changed(&this);
-    }
-
-    /// Makes a cell solid or open. `grid_map` is left as it is.
-    #[func(gd_self)]
-    fn set_solid(this: Gd<Self>, cell: Vector3i, solid: bool) {
-        let outcome = this.bind().board().terrain.set_solid(to_cell(cell), solid);
-        outcome.unwrap_or_else(|cause| complain(&this, format!("set_solid: {cause}")));
-        casting::tell_board_changed(&this);
-    }
-
-    /// Whether a cell is solid.
-    #[func]
-    fn is_solid(&self, cell: Vector3i) -> bool {
-        self.board().terrain.is_solid(to_cell(cell))
-    }
-
-    /// Puts a unit on the grid, or moves it. A solid cell, or one that holds another unit, is refused.
-    #[func(gd_self)]
-    fn place_unit(this: Gd<Self>, unit: Variant, cell: Vector3i, team: i64) -> bool {
-        let outcome = match unit_key(&unit) {
-            0 => Err("the unit is freed, or is no Object".to_owned()),
-            unit => this.bind().board().place(unit, to_cell(cell), team).map_err(|cause| cause.to_string()),
-        };
-        let is_placed =
-            outcome.map_err(|cause| complain(&this, format!("place_unit at {cell}: {cause}"))).is_ok();
-        casting::tell_board_changed(&this);
-        is_placed
-    }
-
-    /// Takes a unit off the grid, with its cooldowns. A freed unit leaves by itself.
-    #[func(gd_self)]
-    fn remove_unit(this: Gd<Self>, unit: Variant) {
-        this.bind().board().remove(unit_key(&unit));
-        casting::tell_board_changed(&this);
-    }
-
-    /// The unit in a cell, or null.
-    #[func]
-    fn get_unit_at(&self, cell: Vector3i) -> Option<Gd<Object>> {
-        self.board().unit_at(to_cell(cell)).and_then(from_key)
-    }
-
-    /// A unit's cell as a `Vector3i`, or null if it is not on the grid.
-    #[func]
-    fn get_unit_cell(&self, unit: Variant) -> Variant {
-        self.board()
-            .caster(unit_key(&unit))
-            .map(|caster| from_cell(caster.cell).to_variant())
-            .unwrap_or_default()
-    }
-
-    /// The global position of the middle of a cell's floor.
-    #[func]
-    fn get_cell_position(&self, cell: Vector3i) -> Vector3 {
-        to_godot(self.to_world().transform_point3(to_core(cell.to_vector3() + Vector3::new(0.5, 0.0, 0.5))))
-    }
-
-    /// The open cell on top of the solid one under a point of the screen, as a `Vector3i`, or null.
-    ///
-    /// With no solid cells at all, the ground is level 0.
-    #[func]
-    fn pick_cell(&self, camera: Option<Gd<Camera3D>>, screen_position: Vector2) -> Variant {
-        let Some(camera) = camera.filter(|camera| camera.is_inside_tree() && screen_position.is_finite())
-        else {
-            complain(&self.to_gd(), "pick_cell needs a camera that is in the tree, and a finite position");
-            return Variant::nil();
-        };
-        let to_grid = self.to_world().as_daffine3().inverse();
-        let origin = to_grid.transform_point3(to_core(camera.project_ray_origin(screen_position)).as_dvec3());
-        let direction =
-            to_grid.transform_vector3(to_core(camera.project_ray_normal(screen_position)).as_dvec3());
-        self.board()
-            .terrain
-            .pick(origin, direction)
-            .map(|cell| from_cell(cell).to_variant())
-            .unwrap_or_default()
-    }
-
-    /// `{valid, reason}`. The tests go in this order: the unit, range, sight, content, cost, cooldown.
-    #[func(gd_self)]
-    fn validate_target(
-        this: Gd<Self>,
-        unit: Variant,
-        cell: Vector3i,
-        skill: Option<Gd<GridSkill>>,
-    ) -> VarDictionary {
-        let verdict = casting::judge(&Handle::new(&this), unit_key(&unit), skill, Some(to_cell(cell)));
-        vdict! { "valid" => verdict.is_ok(), "reason" => verdict.map_or_else(|reason| reason as i64, |()| Self::REASON_OK) }
-    }
-
-    /// Whether the unit is on the grid, can pay for the skill, and is not waiting for it.
-    #[func(gd_self)]
-    fn can_use(this: Gd<Self>, unit: Variant, skill: Option<Gd<GridSkill>>) -> bool {
-        casting::judge(&Handle::new(&this), unit_key(&unit), skill, None).is_ok()
-    }
-
-    /// The cells that pass range, sight and content. Cost and cooldown are `can_use`'s to test.
-    #[func]
-    fn get_valid_cells(&self, unit: Variant, skill: Option<Gd<GridSkill>>) -> Array<Vector3i> {
-        from_cells(&self.valid_cells(unit_key(&unit), None, self.usable(skill.as_ref())))
-    }
-
-    /// The same, as if the unit had moved to `from_cell`.
-    #[func]
-    fn get_valid_cells_from(
-        &self,
-        unit: Variant,
-        from_cell: Vector3i,
-        skill: Option<Gd<GridSkill>>,
-    ) -> Array<Vector3i> {
-        from_cells(&self.valid_cells(unit_key(&unit), Some(to_cell(from_cell)), self.usable(skill.as_ref())))
-    }
-
-    /// The skill's area when it is aimed from one cell at another.
-    #[func]
-    fn get_affected_cells(
-        &self,
-        source_cell: Vector3i,
-        cell: Vector3i,
-        skill: Option<Gd<GridSkill>>,
-    ) -> Array<Vector3i> {
-        from_cells(&self.area(to_cell(source_cell), to_cell(cell), skill.as_ref()))
-    }
-
-    /// The units in that area, of every team.
-    #[func]
-    fn get_units_in_area(
-        &self,
-        source_cell: Vector3i,
-        cell: Vector3i,
-        skill: Option<Gd<GridSkill>>,
-    ) -> VarArray {
-        let cells = self.area(to_cell(source_cell), to_cell(cell), skill.as_ref());
-        cells.into_iter().filter_map(|cell| Some(self.get_unit_at(from_cell(cell))?.to_variant())).collect()
-    }
-
-    /// While targeting: the cells in range and in sight where a unit is or could be.
-    #[func]
-    fn get_range_cells(&self) -> Array<Vector3i> {
-        from_cells(&self.selected_cells(Some(Wanted::Any)))
-    }
-
-    /// While targeting: the area at the hovered cell, whether that is a valid target or not.
-    #[func]
-    fn get_area_cells(&self) -> Array<Vector3i> {
-        from_cells(&self.hovered_area().map(|(cells, _)| cells).unwrap_or_default())
     }
 
     /// Starts targeting, if the unit `can_use` the skill.
@@ -370,18 +228,16 @@ impl GridTargeter {
     pub(super) fn board(&self) -> MutexGuard<'_, Board<Gd<GridSkill>>> {
         let mut board = self.board.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(map) = self.grid_map.peek().filter(|_| self.map_is_unread.swap(false, Relaxed)) {
-            board.terrain = Terrain::default();
+            board.terrain = CellSet::default();
             // A GridMap's coordinates have 16 bits, so none is too far.
-            map.get_used_cells()
-                .iter_shared()
-                .for_each(|cell| _ = board.terrain.set_solid(to_cell(cell), true));
+            map.get_used_cells().iter_shared().for_each(|cell| _ = board.terrain.set(to_cell(cell), true));
         }
         board
     }
 
     pub(super) fn rules(&self) -> Rules {
-        let heights = [self.eye_height.get(), self.center_height.get()];
-        Rules { require_floor: self.require_floor, count_height: self.count_height, heights }
+        let sight = Sight::new(self.eye_height.get(), self.center_height.get());
+        Rules { require_floor: self.require_floor, count_height: self.count_height, sight }
     }
 
     pub(super) fn usable(&self, skill: Option<&Gd<GridSkill>>) -> Option<Skill> {
@@ -394,32 +250,24 @@ impl GridTargeter {
         to_affine(self.grid_map.get().map_or(Transform3D::IDENTITY, of_map))
     }
 
-    fn valid_cells(&self, unit: u64, from: Option<Cell>, skill: Option<Skill>) -> Vec<Cell> {
-        let board = self.board();
-        let Some((caster, skill)) = board.caster(unit).zip(skill) else { return Vec::new() };
-        board.valid_cells(&Caster { cell: from.unwrap_or(caster.cell), ..caster }, &skill, &self.rules())
+    /// The map is read again at its next use.
+    pub(super) fn forget_map(&mut self) {
+        self.map_is_unread.store(true, Relaxed);
+        self.tile_tops.take();
+        self.revision.fetch_add(1, Relaxed);
     }
 
-    fn area(&self, source: Cell, cell: Cell, skill: Option<&Gd<GridSkill>>) -> Vec<Cell> {
-        let cells = |skill| self.board().affected_cells(source, cell, &skill, &self.rules());
-        self.usable(skill).map(cells).unwrap_or_default()
-    }
-
-    /// The valid cells of the selected skill, or those that it would have if it wanted something else.
-    pub(super) fn selected_cells(&self, wanted: Option<Wanted>) -> Vec<Cell> {
-        let Ok(selection) = self.flow.selection() else { return Vec::new() };
-        let skill = self.usable(Some(&selection.skill));
-        self.valid_cells(
-            selection.unit,
-            None,
-            skill.map(|skill| Skill { wanted: wanted.unwrap_or(skill.wanted), ..skill }),
-        )
-    }
-
-    /// The area at the hovered cell, and that cell.
-    pub(super) fn hovered_area(&self) -> Option<(Vec<Cell>, Cell)> {
-        let selection = self.flow.selection().ok()?;
-        let (source, cell) = (self.board().caster(selection.unit)?.cell, selection.hovered?);
-        Some((self.area(source, cell, Some(&selection.skill)), cell))
+    /// The targeter must not be borrowed: a mesh with a script is built when it is first measured.
+    pub(super) fn tile_tops(this: &Handle<Self>) -> Arc<TileTops> {
+        let Some(node) = this.get() else { return Arc::default() };
+        if let Some(tops) = node.bind().tile_tops.get() {
+            return tops.clone();
+        }
+        let map = if node.bind().fit_to_tiles { node.bind().grid_map.get() } else { None };
+        let tops = Arc::new(map.as_ref().map(tiles::read_tops).unwrap_or_default());
+        if let Some(node) = this.get() {
+            _ = node.bind().tile_tops.set(tops.clone());
+        }
+        tops
     }
 }

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use godot::classes::*;
 use godot::global::{Key, MouseButton};
+use godot::init::GdextBuild;
 use godot::prelude::*;
 
 /// How far a stick must be pushed to count as use. A resting one drifts.
@@ -109,8 +110,14 @@ fn desk_label(event: Gd<InputEvent>) -> Option<String> {
 /// The key that the player's layout has at a physical place.
 fn printed_on(place: Key) -> Key {
     let display = DisplayServer::singleton();
-    let asks = place != Key::NONE && KNOW_LAYOUTS.iter().any(|name| display.get_name() == *name);
-    asks.then(|| display.keyboard_get_label_from_physical(place))
-        .filter(|label| *label != Key::NONE)
-        .unwrap_or(place)
+    let server = display.get_name();
+    let printed = if place == Key::NONE || !KNOW_LAYOUTS.iter().any(|name| server == *name) {
+        Key::NONE
+    } else if server == "Wayland" && GdextBuild::before_api("4.6") {
+        // Until then it knows only the Latin key code, and asking for the label is an engine error.
+        display.keyboard_get_keycode_from_physical(place)
+    } else {
+        display.keyboard_get_label_from_physical(place)
+    };
+    if printed == Key::NONE { place } else { printed }
 }

@@ -60,8 +60,8 @@ impl IControl for LockCross {
         match what {
             ControlNotification::ENTER_TREE => self.base_mut().set_physics_process_internal(!in_editor()),
             ControlNotification::INTERNAL_PHYSICS_PROCESS if self.base().is_visible_in_tree() => {
-                self.previewed = self.preview();
-                self.base_mut().queue_redraw();
+                // A preview runs the targeter's filter, which must not find this node borrowed.
+                self.base().callable("_take_preview").call_deferred(&[]);
             }
             ControlNotification::DRAW => self.paint(if in_editor() { Some(false) } else { self.previewed }),
             _ => {}
@@ -81,9 +81,19 @@ impl IControl for LockCross {
 #[godot_api]
 impl LockCross {
     /// The line under the cross, as it is now.
-    #[func]
-    fn get_text(&self) -> GString {
-        self.text(self.preview())
+    #[func(gd_self)]
+    fn get_text(this: Gd<Self>) -> GString {
+        let (cross, previewed) = (Handle::new(&this), Self::preview(&this));
+        cross.peek().map(|cross| cross.bind().text(previewed)).unwrap_or_default()
+    }
+
+    #[func(gd_self, rename = _take_preview)]
+    fn take_preview(this: Gd<Self>) {
+        let (cross, previewed) = (Handle::new(&this), Self::preview(&this));
+        if let Some(mut cross) = cross.get() {
+            cross.bind_mut().previewed = previewed;
+            cross.queue_redraw();
+        }
     }
 
     /// The short name of the action's first binding on the device last used, such as `Q` or `LB`. Empty if it has none.
@@ -94,8 +104,9 @@ impl LockCross {
 }
 
 impl LockCross {
-    fn preview(&self) -> Option<bool> {
-        Some(self.targeter.get()?.bind_mut().preview()?.bind().is_point())
+    fn preview(this: &Gd<Self>) -> Option<bool> {
+        let targeter = this.bind().targeter.get()?;
+        Some(LockOnTargeter3D::preview(targeter)?.bind().is_point())
     }
 
     fn text(&self, is_point: Option<bool>) -> GString {

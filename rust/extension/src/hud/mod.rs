@@ -4,6 +4,7 @@ mod info_panel;
 mod key_label;
 mod lock_cross;
 mod plate;
+mod projection;
 mod reticles;
 mod style;
 

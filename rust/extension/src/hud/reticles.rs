@@ -5,6 +5,7 @@ use godot::classes::{Control, IControl};
 use godot::prelude::*;
 use hitcone_core::glam::Vec3;
 
+use super::projection::Projector;
 use super::style;
 use crate::cone::ConeTargeter3D;
 use crate::lock::{LockMark, LockOnTargeter3D};
@@ -83,11 +84,12 @@ impl TargetReticles {
             return Some(cone.bind().reticle_points().into_iter().map(look).collect());
         }
         let lock = targeter.try_cast::<LockOnTargeter3D>().ok()?;
-        let (marks, cursor) = (lock.bind().get_marks(), lock.bind().cursor_position());
+        let (marks, cursor) =
+            (lock.bind().get_marks(), lock.bind().cursor().and_then(|part| part.drawn_center()));
         let look = |mark: Gd<LockMark>| {
             let mark = mark.bind();
             Some((
-                mark.live_position()?,
+                mark.drawn_position()?,
                 if mark.is_point() { Look::Point } else { Look::Locking(mark.progress() as f32) },
             ))
         };
@@ -95,18 +97,14 @@ impl TargetReticles {
     }
 
     fn on_screen(&self) -> Vec<(Vector2, Look)> {
-        let own_camera = || self.base().get_viewport()?.get_camera_3d();
-        let camera = own_camera().or_else(|| self.targeter.in_tree()?.get_viewport()?.get_camera_3d());
-        let (Some(camera), true) = (camera, self.base().is_inside_tree()) else { return Vec::new() };
-        let to_canvas = self.base().get_global_transform_with_canvas();
-        if !to_canvas.determinant().is_normal() {
+        let Some(targeter) = self.targeter.in_tree() else { return Vec::new() };
+        let chosen =
+            targeter.clone().try_cast::<LockOnTargeter3D>().ok().and_then(|lock| lock.bind().chosen_camera());
+        let Some(projector) = Projector::new(&self.to_gd().upcast(), &targeter, chosen) else {
             return Vec::new();
-        }
-        let points = self.in_world().into_iter().flatten().map(|(point, look)| (to_godot(point), look));
-        let ahead = points.filter(|(point, _)| point.is_finite() && !camera.is_position_behind(*point));
-        ahead
-            .map(|(point, look)| (to_canvas.affine_inverse() * camera.unproject_position(point), look))
-            .collect()
+        };
+        let points = self.in_world().into_iter().flatten();
+        points.filter_map(|(point, look)| Some((projector.project(to_godot(point))?, look))).collect()
     }
 
     fn paint(&self, at: Vector2, look: Look) {

@@ -2,8 +2,9 @@ use godot::prelude::*;
 use hitcone_core::glam::Vec3;
 use hitcone_core::lock::{MarkState, Subject};
 
+use crate::scene::Handle;
 use crate::scene::convert::{from_key, to_godot};
-use crate::scene::{CombatTarget3D, Handle};
+use crate::target::CombatTarget3D;
 
 /// One mark of a `LockOnTargeter3D`: a target or a ground point. It stays the same object for as long as it is marked.
 #[derive(GodotClass)]
@@ -88,6 +89,10 @@ impl LockMark {
         (self.progress, self.locked) = (state.progress, state.progress >= 1.0);
     }
 
+    pub fn shift(&mut self, offset: Vector3) {
+        self.position += offset;
+    }
+
     pub fn unlock(&mut self) {
         (self.progress, self.locked) = (0.0, false);
     }
@@ -114,5 +119,10 @@ impl LockMark {
             return Some(crate::scene::convert::to_core(self.position));
         }
         self.part.center()
+    }
+
+    /// The same, where it is on the screen in this frame.
+    pub fn drawn_position(&self) -> Option<Vec3> {
+        if self.is_point() { self.live_position() } else { self.part.drawn_center() }
     }
 }

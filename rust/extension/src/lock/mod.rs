@@ -2,10 +2,14 @@
 
 mod link;
 mod mark;
+mod orphans;
+mod saved;
 mod state;
-mod surroundings;
-mod system;
+mod step;
 mod targeter;
+mod viewpoint;
 
 pub use mark::LockMark;
+pub use saved::{SavedMarks, finish_load, save};
+pub use step::{keep_in_touch, prune, reset_combatant, run_waiting_commands, shift_shown_marks, step};
 pub use targeter::LockOnTargeter3D;

@@ -1,28 +1,27 @@
+mod answering;
+mod filtering;
+mod membership;
+mod operating;
 mod reading;
-
-use std::cell::Cell;
-use std::rc::Rc;
 
 use godot::classes::Camera3D;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+use hitcone_core::combatants::TargetId;
 use hitcone_core::glam::Vec2;
-use hitcone_core::lock::{
-    Change, MAX_MARKS, MAX_SALVO, MarkState, Reason, Request, SERVER, Situation, Subject,
-};
-use hitcone_core::teams::InheritedTeam;
+use hitcone_core::lock::{LockId, MAX_MARKS, Reason, Request, SERVER, Subject};
+pub(super) use membership::LockNodes;
+use membership::Membership;
+use operating::{ask, move_on, receive};
+pub(super) use operating::{operate, run_commands};
 
 use super::LockMark;
-use super::link::{self, Message, NetworkRole, REPORT, REQUEST};
-use super::state::LockState;
-use super::surroundings::{Scope, Surroundings};
-use super::system::{Locks, operate, receive, submit};
-use crate::scene::convert::{count, object, to_core};
-use crate::scene::thread::refused_off_main;
-use crate::scene::{
-    Amount, Handle, World, combatant, complain, inspector, next_order, refused_outside_physics,
-};
+use super::link::{Message, REPORT, REQUEST};
+use super::state::{Filtered, LockState};
+use crate::scene::convert::{count, key, object, to_core};
+use crate::scene::thread::deferred_to_main;
+use crate::scene::{Amount, Handle, Home, combatant, complain, inspector};
 
 /// Marks targets and ground points, locks on to them, and plans salvos. Online, the server checks every step.
 ///
@@ -31,6 +30,10 @@ use crate::scene::{
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct LockOnTargeter3D {
+    /// If false it marks nothing, and its marks end at the next tick.
+    #[export]
+    #[init(val = true)]
+    enabled: bool,
     /// One of the `MODE_` constants.
     #[export(enum = (Multi, Single))]
     #[var(set)]
@@ -45,6 +48,10 @@ pub struct LockOnTargeter3D {
     /// Targets of this team are friends. 0 takes the team of the combatant's `CombatTarget3D`.
     #[export]
     team: i64,
+    /// Called with a foe's combatant; one for which it returns false is not marked, and loses its mark. Online, the server's decides.
+    #[var]
+    #[init(val = Callable::invalid())]
+    filter: Callable,
     /// How far the aim ray goes.
     #[export_group(name = "Sensor")]
     #[export(range = (0.0, 10000.0, 0.01, or_greater, suffix = "m"))]
@@ -54,6 +61,10 @@ pub struct LockOnTargeter3D {
     #[export(range = (0.0, 10000.0, 0.01, or_greater, suffix = "m"))]
     #[init(val = Amount::new("LockOnTargeter3D.sensor_range", 5000.0))]
     sensor_range: Amount,
+    /// If this is more than `sensor_range`, a mark holds out to here.
+    #[export(range = (0.0, 10000.0, 0.01, or_greater, suffix = "m"))]
+    #[init(val = Amount::new("LockOnTargeter3D.release_range", 0.0))]
+    release_range: Amount,
     /// The physics layers that the aim ray meets, and that block sight.
     #[export(flags_3d_physics)]
     #[init(val = u32::MAX.into())]
@@ -62,6 +73,20 @@ pub struct LockOnTargeter3D {
     #[export(range = (0.0, 180.0, 0.01, degrees))]
     #[init(val = Amount::new("LockOnTargeter3D.sensor_cone_deg", 5.0))]
     sensor_cone_deg: Amount,
+    /// Measures a target's angle to its cylinder and not its centre, so that a ray through it is at 0.
+    #[export]
+    aim_at_cylinder: bool,
+    /// The target whose body the aim ray meets comes first. If false, it is costed like any other.
+    #[export]
+    #[init(val = true)]
+    prefer_aimed_body: bool,
+    /// Neither picks nor is blocked by what stands behind this node, as the camera looks: for an over-the-shoulder view.
+    #[export]
+    ignore_behind: bool,
+    /// If false, the bodies of other combatants hide nothing.
+    #[export]
+    #[init(val = true)]
+    fighters_block_sight: bool,
     /// Locks need no sight.
     #[export]
     has_datalink: bool,
@@ -101,6 +126,10 @@ pub struct LockOnTargeter3D {
     /// When a marked target dies, leaves or is hidden too long, marks the best other one in sight.
     #[export]
     retarget_on_loss: bool,
+    /// How far off the aim `retarget_on_loss` may look.
+    #[export(range = (0.0, 180.0, 0.01, degrees))]
+    #[init(val = Amount::new("LockOnTargeter3D.retarget_cone_deg", 180.0))]
+    retarget_cone_deg: Amount,
     /// What it costs a target to be at the edge of the sensor cone. The cheapest target is chosen.
     #[export_group(name = "Ranking")]
     #[export(range = (0.0, 4.0, 0.001, or_greater, suffix = "×"))]
@@ -118,8 +147,13 @@ pub struct LockOnTargeter3D {
     #[export(range = (0.0, 4.0, 0.001, or_greater, suffix = "×"))]
     #[init(val = Amount::new("LockOnTargeter3D.stickiness", 0.15))]
     stickiness: Amount,
-    /// The one peer whose requests the server takes, and to which it sends the marks.
+    /// If false it sends and receives nothing, and each peer runs the lock itself, as rollback needs.
     #[export_group(name = "Online")]
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    networked: bool,
+    /// The one peer whose requests the server takes, and to which it sends the marks.
     #[export]
     #[init(val = SERVER)]
     controlling_peer: i32,
@@ -131,8 +165,11 @@ pub struct LockOnTargeter3D {
     #[init(val = Amount::new("LockOnTargeter3D.max_origin_offset", 15.0))]
     max_origin_offset: Amount,
     pub(super) state: LockState,
-    membership: Option<(Rc<World>, u64, Handle)>,
-    inherited_team: Cell<InheritedTeam>,
+    /// A filter that asks for a choice in the middle of one would never return.
+    is_filtering: bool,
+    membership: Option<Membership>,
+    /// Its lock is in this world's simulation, also while the node is out of the tree.
+    home: Option<Home<LockId>>,
     base: Base<Node3D>,
 }
 
@@ -159,12 +196,17 @@ impl INode3D for LockOnTargeter3D {
         if self.mode == Self::MODE_SINGLE && of_many.iter().any(|name| property.property_name == *name) {
             property.usage = PropertyUsageFlags::STORAGE;
         }
+        if !self.networked
+            && ["controlling_peer", "share_marks"].iter().any(|name| property.property_name == *name)
+        {
+            property.usage = PropertyUsageFlags::STORAGE;
+        }
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let camera = self.camera.in_tree().filter(|_| self.base().is_inside_tree());
         let too_far = camera.is_some_and(|camera| {
-            f64::from(to_core(camera.get_global_position()).distance(self.home()))
+            f64::from(to_core(camera.get_global_position()).distance(self.stance()))
                 > self.max_origin_offset.get()
         });
         inspector::warnings([
@@ -190,13 +232,13 @@ impl LockOnTargeter3D {
     /// It was marked again, or the key let it go.
     #[constant]
     const REASON_TOGGLED: i64 = Reason::Toggled as i64;
-    /// `remove_mark` or `clear_marks` was called, or the session ended.
+    /// `remove_mark` or `clear_marks` was called, the targeter was disabled, or the connection ended.
     #[constant]
     const REASON_CLEARED: i64 = Reason::Cleared as i64;
     /// The single lock moved to another target.
     #[constant]
     const REASON_SWITCHED: i64 = Reason::Switched as i64;
-    /// The target died, was freed or left the world.
+    /// The target died, was freed, left the world, or is now refused by `filter`.
     #[constant]
     const REASON_TARGET_GONE: i64 = Reason::TargetGone as i64;
     /// It is hidden.
@@ -234,61 +276,52 @@ impl LockOnTargeter3D {
     #[signal]
     fn lock_lost(mark: Gd<LockMark>, reason: i64);
 
+    /// A switch or a retarget has moved a mark. It comes before the other signals of the two, when the new one is already marked.
+    #[signal]
+    fn lock_switched(from: Gd<LockMark>, to: Gd<LockMark>);
+
     /// A request to mark changed nothing.
     #[signal]
     fn mark_rejected(reason: i64);
 
     /// What `toggle_mark` would act on, or null. If that is marked already, it is that mark.
-    #[func]
-    pub fn preview(&mut self) -> Option<Gd<LockMark>> {
-        let surroundings = self.surroundings()?;
-        if surroundings.rules.single && !self.state.shown.is_empty() {
-            return self.get_current_mark();
-        }
-        if surroundings.mask != 0 && refused_outside_physics("LockOnTargeter3D.preview") {
-            return None;
-        }
-        let aim = surroundings.aim(self.state.cursor, self.state.favourite);
-        let subject = surroundings.consider(Scope::EveryTarget, |situation| situation.choose(&aim)).ok();
-        self.state.favourite = subject.and_then(Subject::target);
-        let marked =
-            self.state.shown.values().find(|mark| {
-                self.state.favourite.is_some() && mark.bind().part_key() == self.state.favourite
-            });
-        marked.cloned().or_else(|| {
-            Some(LockMark::new(&MarkState::new(0, subject?, |part| surroundings.center_of(part))))
-        })
+    #[func(gd_self)]
+    pub fn preview(this: Gd<Self>) -> Option<Gd<LockMark>> {
+        answering::preview(&Handle::new(&this))
+    }
+
+    /// Says why `toggle_mark` would, or would not, mark a combatant or one of its `CombatTarget3D`s now.
+    #[func(gd_self)]
+    fn explain(this: Gd<Self>, node: Variant) -> GString {
+        GString::from(&answering::explain(&Handle::new(&this), &object::<Node>(&node).into()))
     }
 
     /// The mark key. Marks what the ray hits, else the best target in the cone, else the cursor's, else the ground; or unmarks it.
     #[func(gd_self)]
     fn toggle_mark(this: Gd<Self>) {
-        Self::ask(&this, |state, surroundings| {
-            let lets_go = surroundings.rules.single && !state.shown.is_empty();
-            Some(if lets_go {
-                Request::Release
-            } else {
-                Request::Aim(surroundings.aim(state.cursor, state.favourite))
-            })
+        ask(&this, Filtered::InRange, |state, viewpoint| {
+            let lets_go = viewpoint.setup.rules.single && !state.shown.is_empty();
+            Some(if lets_go { Request::Release } else { Request::Aim(viewpoint.aim(&state.lock)) })
         });
     }
 
     /// Marks a combatant or one of its `CombatTarget3D`s without aiming, as from a map; or unmarks it.
     #[func(gd_self)]
     fn mark_target(this: Gd<Self>, node: Variant) {
-        Self::ask(&this, move |state, surroundings| {
-            let parts = object(&node).map(|node| surroundings.parts_of(&node)).unwrap_or_default();
-            let is_marked =
-                |part: &&u64| state.shown.values().any(|mark| mark.bind().part_key() == Some(**part));
-            let part = parts.iter().find(|part| parts.len() > 1 && is_marked(part)).or(parts.first());
-            Some(Request::Mark { subject: Subject::Target(part.copied().unwrap_or(0)), toggles: true })
+        let named = Filtered::One(object::<Node>(&node).map_or(0, |node| key(&node)));
+        ask(&this, named, move |state, viewpoint| {
+            let targets = object(&node).map(|node| viewpoint.targets_of(&node)).unwrap_or_default();
+            let is_marked = |target: &&TargetId| state.mark_on(&viewpoint.world, **target).is_some();
+            let marked = if targets.len() > 1 { targets.iter().find(is_marked) } else { None };
+            let target = marked.or(targets.first()).copied().unwrap_or_default();
+            Some(Request::Mark { subject: Subject::Target(target), toggles: true })
         });
     }
 
     /// Marks a ground point without aiming, as from a map; or unmarks it. It needs no sight.
     #[func(gd_self)]
     fn mark_point(this: Gd<Self>, point: Vector3) {
-        Self::ask(&this, move |_, _| {
+        ask(&this, Filtered::Nobody, move |_, _| {
             Some(Request::Mark { subject: Subject::Point(to_core(point)), toggles: true })
         });
     }
@@ -296,33 +329,33 @@ impl LockOnTargeter3D {
     /// Removes one mark.
     #[func(gd_self)]
     fn remove_mark(this: Gd<Self>, mark: Option<Gd<LockMark>>) {
-        Self::ask(&this, |state, _| Some(Request::Remove(state.id_of(mark)?)));
+        ask(&this, Filtered::Nobody, |state, _| Some(Request::Remove(state.id_of(mark)?)));
     }
 
     /// Removes every mark.
     #[func(gd_self)]
     fn clear_marks(this: Gd<Self>) {
-        Self::ask(&this, |_, _| Some(Request::Clear));
+        ask(&this, Filtered::Nobody, |_, _| Some(Request::Clear));
     }
 
     /// Moves the lock, or in `MODE_MULTI` the cursor, to the next target farther off, and after the farthest to the nearest.
     #[func(gd_self)]
     fn next_target(this: Gd<Self>) {
-        Self::move_on(&this, |situation, current, _| situation.next_track(current));
+        move_on(&this, |situation, current, viewpoint| situation.next_track(current, &viewpoint.setup.ray()));
     }
 
     /// Moves the lock, or in `MODE_MULTI` the cursor, to the nearest target in that direction on the screen. Y is down.
     #[func(gd_self)]
     fn switch_target(this: Gd<Self>, direction: Vector2) {
-        Self::move_on(&this, move |situation, current, surroundings| {
-            situation.track_toward(current, &surroundings.view, Vec2::new(direction.x, direction.y))
+        move_on(&this, move |situation, current, viewpoint| {
+            situation.track_toward(current, &viewpoint.setup.view, Vec2::new(direction.x, direction.y))
         });
     }
 
     /// Lets only these weapons, one bit each, fire at the mark.
     #[func(gd_self)]
     fn assign(this: Gd<Self>, mark: Option<Gd<LockMark>>, weapon_mask: i64) {
-        Self::ask(&this, move |state, _| {
+        ask(&this, Filtered::Nobody, move |state, _| {
             Some(Request::Assign { mark: state.id_of(mark)?, weapon_mask: weapon_mask as u32 })
         });
     }
@@ -350,26 +383,7 @@ impl LockOnTargeter3D {
     /// It goes round the locked marks assigned to that weapon, and carries on from where the last salvo stopped.
     #[func(gd_self)]
     fn plan_salvo(this: Gd<Self>, weapon: i64, count: i64) -> Array<Gd<LockMark>> {
-        if refused_off_main("LockOnTargeter3D") {
-            return Array::new();
-        }
-        let handle = Handle::new(&this);
-        let planned = operate(&handle, |state, surroundings| match state.role {
-            _ if !(0..32).contains(&weapon) || !(0..=MAX_SALVO as i64).contains(&count) => {
-                Err("weapon must be from 0 to 31, and count from 0 to 4096")
-            }
-            NetworkRole::Server => Ok(state
-                .marks
-                .plan_salvo(weapon as u32, count as usize, |part| surroundings.foe(part).is_ok())
-                .iter()
-                .filter_map(|id| state.shown.get(id).cloned())
-                .collect()),
-            _ => Err("only the server plans salvos"),
-        });
-        planned.unwrap_or(Err("it is not in the tree")).unwrap_or_else(|cause| {
-            handle.peek().inspect(|this| complain(this, format!("plan_salvo: {cause}")));
-            Array::new()
-        })
+        answering::plan_salvo(&Handle::new(&this), weapon, count)
     }
 
     /// The node that this targeter aims for, and never at.
@@ -381,10 +395,20 @@ impl LockOnTargeter3D {
     #[func]
     fn set_combatant(&mut self, combatant: Option<Gd<Node>>) {
         self.combatant = combatant.into();
-        let resolved = self.get_resolved_combatant();
-        if let Some((_, _, held)) = &mut self.membership {
-            *held = resolved.into();
+        self.find_combatant();
+    }
+
+    #[func(rename = _find_combatant)]
+    fn find_combatant(&mut self) {
+        if self.membership.is_some() && !deferred_to_main(&self.to_gd(), "_find_combatant", &[]) {
+            self.belong_to(self.get_resolved_combatant().into());
         }
+    }
+
+    #[func]
+    fn set_networked(&mut self, networked: bool) {
+        self.networked = networked;
+        self.base_mut().notify_property_list_changed();
     }
 
     #[func]
@@ -404,66 +428,5 @@ impl LockOnTargeter3D {
     #[func(gd_self, rename = _hitcone_report)]
     fn on_report(this: Gd<Self>, #[opt(default = Message::default())] message: Message) {
         receive(&Handle::new(&this), REPORT, &message);
-    }
-}
-
-impl LockOnTargeter3D {
-    fn join(&mut self) {
-        let mut this = self.to_gd();
-        let Some(world) = World::of(&this) else { return };
-        link::configure(&mut this);
-        let (locks, order) = (world.system::<Locks>(), next_order());
-        locks.targeters.borrow_mut().insert(order, Handle::new(&this));
-        if let Some(clients) = locks.take_clients_of(&this)
-            && self.state.clients.is_empty()
-        {
-            self.state.clients = clients;
-        }
-        self.membership = Some((world, order, self.get_resolved_combatant().into()));
-    }
-
-    fn leave(&mut self) {
-        let Some((world, order, _)) = self.membership.take() else { return };
-        let locks = world.system::<Locks>();
-        locks.targeters.borrow_mut().remove(&order);
-        self.state.commands.clear();
-        self.state.clients.stop_waiting();
-        if !self.state.clients.is_empty() {
-            locks.keep_clients_for(self.base().get_path().to_string(), &self.state.clients);
-        }
-        // A client that comes back must say again that it listens.
-        if matches!(self.state.role, NetworkRole::Client(_)) {
-            self.state.role = NetworkRole::Stranded;
-        }
-    }
-
-    fn ask(
-        this: &Gd<Self>,
-        command: impl FnOnce(&mut LockState, &Surroundings) -> Option<Request<u64>> + 'static,
-    ) {
-        if !submit(&Handle::new(this), Box::new(command)) && !this.is_inside_tree() {
-            complain(this, "it cannot mark while it is not in the tree");
-        }
-    }
-
-    fn move_on(
-        this: &Gd<Self>,
-        pick: impl FnOnce(&Situation, Option<u64>, &Surroundings) -> Option<u64> + 'static,
-    ) {
-        Self::ask(this, |state, surroundings| {
-            let locked = || state.shown.values().next_back()?.bind().part_key();
-            let current = if surroundings.rules.single { locked() } else { state.cursor };
-            let Some(part) =
-                surroundings.consider(Scope::EveryTarget, |situation| pick(situation, current, surroundings))
-            else {
-                state.marks.changes.push(Change::Rejected(Reason::NoTarget));
-                return None;
-            };
-            state.cursor = Some(part).filter(|_| !surroundings.rules.single);
-            surroundings
-                .rules
-                .single
-                .then_some(Request::Mark { subject: Subject::Target(part), toggles: false })
-        });
     }
 }

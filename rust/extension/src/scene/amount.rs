@@ -28,6 +28,10 @@ impl Amount {
         Self { least: -LARGEST, ..Self::new(name, value) }
     }
 
+    pub fn at_least(self, least: f64) -> Self {
+        Self { least, ..self }
+    }
+
     pub fn at_most(self, most: f64) -> Self {
         Self { most, ..self }
     }

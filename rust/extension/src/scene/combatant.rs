@@ -1,13 +1,22 @@
 //! Who a node fights for.
 
+use std::hash::BuildHasher;
+
 use godot::classes::{CharacterBody3D, PhysicalBone3D, PhysicsBody3D, Skeleton3D, Viewport};
 use godot::prelude::*;
+use rustc_hash::FxBuildHasher;
 
 use super::Handle;
+use super::convert::key;
 
 /// The nodes above `node`, nearest first.
 pub fn ancestors(node: &Node) -> impl Iterator<Item = Gd<Node>> + use<> {
     std::iter::successors(node.get_parent(), |node| node.get_parent())
+}
+
+/// A hash of the nodes above `node`, by which a loaded state tells whether it is where it was.
+pub fn lineage(node: &Node) -> u64 {
+    ancestors(node).fold(0, |hash: u64, above| FxBuildHasher.hash_one((hash, key(&above))))
 }
 
 pub fn nearest_above<T: Inherits<Node>>(node: &Node) -> Option<Gd<T>> {

@@ -16,9 +16,8 @@ pub fn to_godot(vector: Vec3) -> Vector3 {
 #[inline]
 pub fn to_affine(pose: Transform3D) -> Affine3A {
     let Transform3D { basis, origin } = pose;
-    let [x, y, z, origin] =
-        [basis.col_a(), basis.col_b(), basis.col_c(), origin].map(|column| to_core(column).into());
-    Affine3A::from_cols(x, y, z, origin)
+    let column = |vector: Vector3| to_core(vector).into();
+    Affine3A::from_cols(column(basis.col_a()), column(basis.col_b()), column(basis.col_c()), column(origin))
 }
 
 pub fn to_transform(pose: &Affine3A) -> Transform3D {
@@ -36,7 +35,7 @@ pub fn unscaled(basis: Basis) -> Option<Basis> {
     (unit_columns.determinant().abs() > 1e-4).then(|| unit_columns.orthonormalized())
 }
 
-/// The number by which the core knows an object.
+/// A number for an object, which is never 0.
 #[inline]
 pub fn key<T: GodotClass>(object: &Gd<T>) -> u64 {
     object.instance_id_unchecked().to_i64() as u64
@@ -92,4 +91,9 @@ pub fn is_freed(value: &Variant) -> bool {
 /// Null in place of a freed object. Returned to typed GDScript, the engine would read its freed memory.
 pub fn living(value: &Variant) -> Variant {
     if is_freed(value) { Variant::nil() } else { value.clone() }
+}
+
+/// Where a node that is in the tree is drawn. With physics interpolation, that is between two ticks.
+pub fn drawn_position(mut node: Gd<Node3D>) -> Vector3 {
+    node.get_global_transform_interpolated().origin
 }

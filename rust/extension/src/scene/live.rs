@@ -6,7 +6,7 @@
 
 use std::sync::LazyLock;
 
-use godot::classes::Skeleton3D;
+use godot::classes::{AnimationMixer, AnimationNodeAnimation, PhysicsShapeQueryParameters3D, Skeleton3D};
 use godot::prelude::*;
 use godot::sys::{self, GDExtensionConstTypePtr, interface_fn};
 
@@ -62,6 +62,21 @@ impl<'a, T: GodotClass> Live<'a, T> {
     }
 }
 
+/// Writes methods that call the engine directly. Each gives the hash of its signature in Godot 4.4's API file,
+/// and takes and returns values as the engine lays them out: every int as an `i64`, every float as an `f64`.
+macro_rules! direct_calls {
+    ($class:ident { $(fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty = $hash:literal;)* }) => {
+        impl<T: Inherits<$class>> Live<'_, T> {$(
+            #[inline]
+            pub fn $name(&self, $($argument: &$type),*) -> $result {
+                static METHOD: LazyLock<Method> = LazyLock::new(|| Method::find(stringify!($class), stringify!($name), $hash));
+                // SAFETY: the engine gives no method for a hash that is not that of this signature.
+                unsafe { self.call(&METHOD, &[$(std::ptr::from_ref($argument).cast()),*]) }
+            }
+        )*}
+    };
+}
+
 impl<T: Inherits<Object>> Live<'_, T> {
     /// This may run a script's getter, so it uses the `Live` up.
     #[inline]
@@ -72,30 +87,30 @@ impl<T: Inherits<Object>> Live<'_, T> {
     }
 }
 
-impl<T: Inherits<Node3D>> Live<'_, T> {
-    #[inline]
-    pub fn is_inside_tree(&self) -> bool {
-        static METHOD: LazyLock<Method> = LazyLock::new(|| Method::find("Node", "is_inside_tree", 36873697));
-        // SAFETY: the signature is `bool is_inside_tree()`.
-        unsafe { self.call(&METHOD, &[]) }
-    }
-
-    #[inline]
-    pub fn global_transform(&self) -> Transform3D {
-        static METHOD: LazyLock<Method> =
-            LazyLock::new(|| Method::find("Node3D", "get_global_transform", 3229777777));
-        // SAFETY: the signature is `Transform3D get_global_transform()`.
-        unsafe { self.call(&METHOD, &[]) }
-    }
-}
-
-impl Live<'_, Skeleton3D> {
-    #[inline]
-    pub fn bone_global_pose(&self, bone: i32) -> Transform3D {
-        static METHOD: LazyLock<Method> =
-            LazyLock::new(|| Method::find("Skeleton3D", "get_bone_global_pose", 1965739696));
-        let bone = i64::from(bone);
-        // SAFETY: the signature is `Transform3D get_bone_global_pose(int)`, and the engine checks the index.
-        unsafe { self.call(&METHOD, &[(&raw const bone).cast()]) }
-    }
-}
+direct_calls!(Object {
+    fn has_connections(signal: StringName) -> bool = 2619796661;
+    fn is_blocking_signals() -> bool = 36873697;
+});
+direct_calls!(Node {
+    fn is_inside_tree() -> bool = 36873697;
+});
+direct_calls!(Node3D {
+    fn get_global_transform() -> Transform3D = 3229777777;
+});
+direct_calls!(Skeleton3D {
+    fn get_bone_global_pose(bone: i64) -> Transform3D = 1965739696;
+});
+direct_calls!(AnimationMixer {
+    fn is_active() -> bool = 36873697;
+    fn get_callback_mode_process() -> i64 = 1394468472;
+});
+direct_calls!(AnimationNodeAnimation {
+    fn get_animation() -> StringName = 2002593661;
+    fn is_using_custom_timeline() -> bool = 36873697;
+    fn get_play_mode() -> i64 = 2061244637;
+});
+direct_calls!(PhysicsShapeQueryParameters3D {
+    fn set_transform(transform: Transform3D) -> () = 2952846383;
+    fn set_motion(motion: Vector3) -> () = 3460891852;
+    fn set_margin(margin: f64) -> () = 373806689;
+});

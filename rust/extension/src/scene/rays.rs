@@ -11,8 +11,11 @@ use super::{Handle, World, combatant, report};
 
 /// The most bodies that one ray passes through.
 pub const MAX_BODIES: usize = 256;
+/// Metres within which a point counts as on a surface.
+const SURFACE_DEPTH: f32 = 0.005;
 
 pub struct BodyHit {
+    pub rid: Rid,
     pub collider: Option<Gd<Node>>,
     pub point: Vec3,
     pub normal: Vec3,
@@ -25,14 +28,18 @@ impl BodyHit {
     }
 }
 
-/// False between physics ticks in a project whose physics runs on its own thread.
-pub fn physics_is_readable() -> bool {
+pub fn physics_has_own_thread() -> bool {
     static IS_THREADED: LazyLock<bool> = LazyLock::new(|| {
         let setting =
             ProjectSettings::singleton().get_setting_with_override("physics/3d/run_on_separate_thread");
         cfg!(feature = "threads") && setting.booleanize()
     });
-    !*IS_THREADED || Engine::singleton().is_in_physics_frame()
+    *IS_THREADED
+}
+
+/// False between physics ticks in a project whose physics runs on its own thread.
+pub fn physics_is_readable() -> bool {
+    !physics_has_own_thread() || Engine::singleton().is_in_physics_frame()
 }
 
 /// While the physics space cannot be read: reports that `what` needs it, and returns true.
@@ -62,8 +69,16 @@ impl Rays {
 
     /// Every body on the way, near to far. The engine gives the first; each is then excluded.
     pub fn pierce(&self, from: Vec3, to: Vec3) -> impl Iterator<Item = BodyHit> {
+        self.pierce_with(PhysicsRayQueryParameters3D::new_gd(), from, to)
+    }
+
+    fn pierce_with(
+        &self,
+        mut query: Gd<PhysicsRayQueryParameters3D>,
+        from: Vec3,
+        to: Vec3,
+    ) -> impl Iterator<Item = BodyHit> {
         let usable = (to - from).length_squared().is_normal();
-        let mut query = PhysicsRayQueryParameters3D::new_gd();
         query.set_from(to_godot(from));
         query.set_to(to_godot(to));
         query.set_collision_mask(self.mask);
@@ -71,8 +86,10 @@ impl Rays {
         let next = move || {
             query.set_exclude(&passed);
             let hit = space.as_mut()?.intersect_ray(&query);
-            passed.push(hit.get("rid")?.to::<Rid>());
+            let rid = hit.get("rid")?.to::<Rid>();
+            passed.push(rid);
             Some(BodyHit {
+                rid,
                 collider: object(&hit.at("collider")),
                 point: to_core(hit.at("position").to()),
                 normal: to_core(hit.at("normal").to()),
@@ -81,13 +98,18 @@ impl Rays {
         std::iter::from_fn(next).take(MAX_BODIES)
     }
 
-    /// The first body that belongs to none of `ignored`.
-    pub fn first(&self, from: Vec3, to: Vec3, ignored: &[&Handle]) -> Option<BodyHit> {
-        self.pierce(from, to).find(|hit| !hit.belongs_to(ignored))
+    /// A way that cannot be looked at is not clear, so that nothing is ever aimed at through a wall.
+    pub fn is_clear(&self, from: Vec3, to: Vec3, hides: impl Fn(&BodyHit) -> bool) -> bool {
+        self.mask == 0 || (self.space.is_some() && !self.pierce(from, to).any(|body| hides(&body)))
     }
 
-    /// A way that cannot be looked at is not clear, so that nothing is ever aimed at through a wall.
-    pub fn is_clear(&self, from: Vec3, to: Vec3, ignored: &[&Handle]) -> bool {
-        self.mask == 0 || (self.space.is_some() && self.first(from, to, ignored).is_none())
+    /// The same from a point that may lie on a wall. A ray from there starts inside the wall or not, as rounding
+    /// has it. So the first bit of the way is blocked only by a face that is met from the front.
+    pub fn is_clear_from_surface(&self, from: Vec3, to: Vec3, hides: impl Fn(&BodyHit) -> bool) -> bool {
+        let lead = (to - from).normalize_or_zero() * SURFACE_DEPTH;
+        let mut query = PhysicsRayQueryParameters3D::new_gd();
+        query.set_hit_back_faces(false);
+        !self.pierce_with(query, from - lead, from + lead).any(|body| hides(&body))
+            && self.is_clear(from + lead, to, hides)
     }
 }

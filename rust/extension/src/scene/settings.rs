@@ -10,6 +10,7 @@ use super::report;
 
 const WEAPONS_FILE: &str = "hitcone/weapons_file";
 const TELEPORT_DISTANCE: &str = "hitcone/teleport_distance";
+/// It does nothing, and is declared for the scripts that read it.
 const CROWD_SIZE: &str = "hitcone/crowd_size";
 
 pub fn register() {
@@ -27,11 +28,6 @@ pub fn weapons_file() -> Option<GString> {
 /// Metres that a box may move in one step and still be swept.
 pub fn teleport_distance() -> f32 {
     amount(TELEPORT_DISTANCE) as f32
-}
-
-/// The number of hurtboxes in a world above which skeletons are read only near a hitbox.
-pub fn crowd_size() -> usize {
-    amount(CROWD_SIZE) as usize
 }
 
 fn amount(name: &str) -> f64 {

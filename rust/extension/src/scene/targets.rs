@@ -1,77 +1,72 @@
-//! The `CombatTarget3D`s of one world.
-
-use std::cell::Cell;
-use std::collections::BTreeMap;
+//! Between the nodes of combatants and targets, and their ids in the simulation.
 
 use godot::prelude::*;
-use hitcone_core::cone::Body;
-use hitcone_core::teams::{InheritedTeam, Teams};
+use hitcone_core::combatants::{CombatantId, TargetId};
+use hitcone_core::glam::Vec3;
 
-use super::convert::to_core;
-use super::{CombatTarget3D, Handle, TargetKind};
+use super::convert::{key, to_core};
+use super::{Handle, World, combatant};
 
-/// A target as it stands now.
-#[derive(Clone)]
-pub struct TargetView {
-    pub part: Handle<CombatTarget3D>,
-    pub combatant: Handle,
-    pub order: u64,
-    pub body: Body,
-    pub team: i64,
-    pub priority: i64,
-    pub kind: TargetKind,
-}
-
-#[derive(Default)]
-pub struct Targets {
-    /// Each but for its place, and whether it is alive.
-    by_order: BTreeMap<u64, (TargetView, bool)>,
-    pub teams: Teams,
-}
-
-impl Targets {
-    pub(super) fn describe(&mut self, view: TargetView, alive: bool) {
-        self.by_order.insert(view.order, (view, alive));
+impl World {
+    /// A node becomes a combatant when something first belongs to it, or a cone first finds it.
+    #[inline]
+    pub fn combatant_id(&self, node: &Handle) -> CombatantId {
+        self.combatants.borrow_mut().id_or_add(node, || self.simulation.borrow_mut().combatants.add())
     }
 
-    pub(super) fn remove(&mut self, order: u64, combatant: u64) {
-        self.by_order.remove(&order);
-        self.teams.remove_part(combatant, order);
-    }
-
-    /// The team of a targeter, which remembers in `inherited` what it last took from its combatant.
-    pub fn team_of(&self, combatant: &Handle, own_team: i64, inherited: &Cell<InheritedTeam>) -> i64 {
-        let mut remembered = inherited.get();
-        let team = remembered.resolve(&self.teams, combatant.key(), own_team);
-        inherited.set(remembered);
-        team
-    }
-
-    pub fn has_parts(&self, combatant: u64) -> bool {
-        self.teams.of(combatant).is_some()
-    }
-
-    pub fn parts_of(&self, combatant: u64) -> impl Iterator<Item = &Gd<CombatTarget3D>> {
-        self.teams.parts_of(combatant).filter_map(|order| self.by_order[&order].0.part.peek())
-    }
-
-    /// The part as it stands now, if it is alive.
-    pub fn view(&self, part: &Gd<CombatTarget3D>) -> Option<TargetView> {
-        self.placed(self.by_order.get(&part.bind().order()?)?)
+    pub fn known_combatant(&self, key: u64) -> Option<CombatantId> {
+        self.combatants.borrow().id(key)
     }
 
     #[inline]
-    fn placed(&self, (view, alive): &(TargetView, bool)) -> Option<TargetView> {
-        if !alive || view.combatant.peek().is_none() {
-            return None;
-        }
-        let body = Body { foot: to_core(view.part.live()?.global_transform().origin), ..view.body };
-        let team = if view.team != 0 { view.team } else { self.teams.of(view.combatant.key()).unwrap_or(0) };
-        Some(TargetView { body, team, ..view.clone() })
+    pub fn combatant(&self, id: CombatantId) -> Handle {
+        self.combatants.borrow().node(id)
     }
 
-    /// Every living target, in the order of entering the tree.
-    pub fn living(&self) -> impl Iterator<Item = TargetView> {
-        self.by_order.values().filter_map(|entry| self.placed(entry))
+    pub fn is_invulnerable(&self, combatant: &Handle) -> bool {
+        self.known_combatant(combatant.key()).is_some_and(|id| self.simulation.borrow().is_invulnerable(id))
+    }
+
+    /// The nearest combatant that a physics body belongs to, of those that `count`.
+    pub fn owner_of(&self, body: &Gd<Node>, counts: impl Fn(CombatantId) -> bool) -> Option<CombatantId> {
+        let as_owner = |node: Gd<Node>| {
+            let id = self.known_combatant(key(&node))?;
+            (counts(id) && combatant::owns(&Handle::new(&node), body)).then_some(id)
+        };
+        std::iter::once(body.clone()).chain(combatant::ancestors(body)).find_map(as_owner)
+    }
+
+    /// A node that is no target of this world gets an id that names nothing.
+    pub fn target_id(&self, key: u64) -> TargetId {
+        self.targets.borrow().id(key).unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn target(&self, id: TargetId) -> Handle<Node3D> {
+        self.targets.borrow().node(id)
+    }
+
+    /// The targets of the combatant with this key, in the order of entering the tree.
+    pub fn targets_of(&self, key: u64) -> Vec<TargetId> {
+        let Some(combatant) = self.known_combatant(key) else { return Vec::new() };
+        self.simulation.borrow().combatants.targets_of(combatant).to_vec()
+    }
+
+    /// Where the target stands, unless it or its combatant is gone.
+    #[inline]
+    pub fn foot_of(&self, id: TargetId) -> Option<Vec3> {
+        let combatant = self.simulation.borrow().combatants.target(id)?.combatant;
+        self.combatants.borrow().get(combatant)?.peek()?;
+        Some(to_core(self.targets.borrow().get(id)?.live()?.get_global_transform().origin))
+    }
+
+    pub fn prune_combatants(&self) {
+        let (simulation, mut combatants) = (&mut *self.simulation.borrow_mut(), self.combatants.borrow_mut());
+        self.targets.borrow_mut().prune(|id| simulation.combatants.remove_target(id));
+        if combatants.has_grown() {
+            // A freed archer's arrows still need its team.
+            let in_use = simulation.combatants_in_use();
+            combatants.remove_freed(|id| in_use.contains(&id), |id| simulation.combatants.remove(id));
+        }
     }
 }

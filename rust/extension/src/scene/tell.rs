@@ -1,5 +1,7 @@
 //! Calling out to the game. No borrow may be held, and any node may be gone afterwards.
 
+use std::cell::Cell;
+
 use godot::classes::object::ConnectFlags;
 use godot::init::GdextBuild;
 use godot::meta::AsArg;
@@ -9,26 +11,52 @@ use godot::sys;
 
 use super::{Handle, names, report};
 
+thread_local! {
+    static IS_IN_HANDLER: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Whether the code that runs now is a handler that Hitcone has called.
+pub fn is_in_handler() -> bool {
+    IS_IN_HANDLER.get()
+}
+
+pub fn as_handler<R>(call: impl FnOnce() -> R) -> R {
+    let outer = IS_IN_HANDLER.replace(true);
+    let result = call();
+    IS_IN_HANDLER.set(outer);
+    result
+}
+
+/// Whether an emission of the signal would call anything.
+#[inline]
+pub fn is_heard<T: Inherits<Node> + Inherits<Object>>(node: &Handle<T>, signal: &StringName) -> bool {
+    node.live().is_some_and(|node| node.has_connections(signal) && !node.is_blocking_signals())
+}
+
 /// Emits a node's signal so that a handler may `free()` that very node.
 ///
 /// The engine forbids freeing an object while it emits, and a hit handler that frees its victim
 /// frees the emitting hurtbox with it. So the connections are copied, and called from here.
 /// The arguments are made only if somebody listens, which is what it returns.
-pub fn emit<T: Inherits<Node>, const N: usize>(
+pub fn emit<T: Inherits<Node> + Inherits<Object>, const N: usize>(
     node: &Handle<T>,
     signal: &StringName,
     arguments: impl FnOnce() -> [Variant; N],
 ) -> bool {
-    let is_heard = |node: &&Gd<T>| {
-        let node = node.upcast_ref::<Node>();
-        node.has_connections(signal) && !node.is_blocking_signals()
-    };
-    let source = node.peek().filter(is_heard).cloned();
-    source.map(|source| emit_for(source.upcast(), signal, &arguments())).is_some()
+    if !is_heard(node, signal) {
+        return false;
+    }
+    let Some(source) = node.get() else { return false };
+    as_handler(|| emit_for(source, signal, &arguments()));
+    true
 }
 
-fn emit_for(mut source: Gd<Node>, signal: &StringName, arguments: &[Variant]) {
-    let (names, connections) = (names(), source.get_signal_connection_list(signal));
+fn emit_for<T: Inherits<Node> + Inherits<Object>>(
+    mut source: Gd<T>,
+    signal: &StringName,
+    arguments: &[Variant],
+) {
+    let (names, connections) = (names(), source.upcast_ref::<Object>().get_signal_connection_list(signal));
     let connections: Vec<(Callable, u64)> = connections
         .iter_shared()
         .map(|connection| {
@@ -39,27 +67,36 @@ fn emit_for(mut source: Gd<Node>, signal: &StringName, arguments: &[Variant]) {
     const APPEND_SOURCE_OBJECT: u64 = 16;
     if connections.iter().any(|(_, flags)| flags & APPEND_SOURCE_OBJECT != 0) && GdextBuild::since_api("4.5")
     {
-        source.emit_signal(signal, arguments);
+        source.upcast_mut::<Object>().emit_signal(signal, arguments);
         return;
     }
     for (callable, _) in connections.iter().filter(|(_, flags)| flags & ConnectFlags::ONE_SHOT.ord() != 0) {
-        source.disconnect(signal, callable);
+        source.upcast_mut::<Object>().disconnect(signal, callable);
     }
     for (callable, flags) in connections.iter().filter(|(callable, _)| callable.is_valid()) {
         if flags & ConnectFlags::DEFERRED.ord() != 0 {
             callable.call_deferred(arguments);
-        } else if !try_call(callable, &names.call, arguments) {
+        } else if try_call(callable, &names.call, arguments).is_none() {
             report(format!("{callable} cannot be called with the arguments of the signal {signal}"));
         }
     }
 }
 
+/// A `filter`'s word on a combatant. One that cannot be called with it refuses it.
+pub fn ask(filter: &Callable, combatant: &Gd<Node>) -> bool {
+    let answer = as_handler(|| try_call(filter, &names().call, &[combatant.to_variant()]));
+    if answer.is_none() {
+        report(format!("the filter {filter} must take one argument, which is a combatant"));
+    }
+    answer.is_some_and(|answer| answer.booleanize())
+}
+
 /// `Callable::call` says nothing of a handler whose parameters do not fit.
-fn try_call(callable: &Callable, call: &StringName, arguments: &[Variant]) -> bool {
+fn try_call(callable: &Callable, call: &StringName, arguments: &[Variant]) -> Option<Variant> {
     let (callable, mut error) = (callable.to_variant(), sys::default_call_error());
     let arguments: Vec<_> = arguments.iter().map(Variant::var_sys).collect();
     // SAFETY: every pointer is to a value that outlives the call, and the engine always writes the result.
-    let _result = unsafe {
+    let result = unsafe {
         Variant::new_with_var_uninit_result(|result| {
             let (callable, count) = (sys::SysPtr::force_mut(callable.var_sys()), arguments.len() as i64);
             sys::interface_fn!(variant_call)(
@@ -73,7 +110,7 @@ fn try_call(callable: &Callable, call: &StringName, arguments: &[Variant]) -> bo
             Ok::<_, ()>(())
         })
     };
-    error.error == sys::GDEXTENSION_CALL_OK
+    if error.error == sys::GDEXTENSION_CALL_OK { result.ok() } else { None }
 }
 
 /// Calls a script's method if the object has it. A call that does not fit the method is reported.
@@ -85,5 +122,5 @@ pub fn call_if_present<T: Inherits<Object>>(
     if !object.is_instance_valid() || !object.upcast_ref::<Object>().has_method(method) {
         return None;
     }
-    object.clone().upcast::<Object>().try_call(method, arguments).map_err(report).ok()
+    as_handler(|| object.clone().upcast::<Object>().try_call(method, arguments)).map_err(report).ok()
 }

@@ -1,4 +1,4 @@
-//! The combat state of each `World3D`, and the tick that drives it.
+//! The combat state of each `World3D`: its simulation, and what the extension keeps beside that.
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
@@ -6,42 +6,33 @@ use std::rc::Rc;
 
 use godot::classes::{Engine, World3D};
 use godot::prelude::*;
+use hitcone_core::Simulation;
+use hitcone_core::combatants::{CombatantId, TargetId};
 
-use super::Handle;
-use super::targets::Targets;
 use super::thread::refused_off_main;
-
-/// The order in which the systems of a world tick.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Rank {
-    Cones,
-    Volumes,
-    Locks,
-}
-
-/// One system's state in one world, made on first use.
-pub trait System: Any {
-    fn rank(&self) -> Rank;
-
-    /// Before any `_physics_process` of the tick.
-    fn prepare(&self) {}
-
-    /// After every `_physics_process` of the tick.
-    fn tick(&self, world: &World, delta: f64);
-}
+use super::{Attachments, Handle, NodeTable};
 
 pub struct World {
     /// The `World3D`. Holding the resource itself would keep it alive.
-    id: InstanceId,
-    systems: RefCell<Vec<Rc<dyn System>>>,
-    pub targets: RefCell<Targets>,
+    pub id: InstanceId,
+    pub simulation: RefCell<Simulation>,
+    pub(super) combatants: RefCell<NodeTable<CombatantId>>,
+    pub targets: RefCell<NodeTable<TargetId, Node3D>>,
+    /// Its `CombatWorld3D`, once a script has asked for that.
+    pub node: RefCell<Handle>,
+    stores: RefCell<Vec<Rc<dyn Any>>>,
+}
+
+/// The world that a node was last in, and its id there. It holds nothing, so the node can keep it out of the tree.
+#[derive(Clone, Copy)]
+pub struct Home<Id> {
+    pub world: InstanceId,
+    pub id: Id,
 }
 
 thread_local! {
     static WORLDS: RefCell<Vec<Rc<World>>> = const { RefCell::new(Vec::new()) };
-    static DRIVING_TREE: Cell<Option<InstanceId>> = const { Cell::new(None) };
-    static LAST_TICK: Cell<Option<u64>> = const { Cell::new(None) };
-    static ORDER: Cell<u64> = const { Cell::new(0) };
+    static DRIVER: Cell<fn(Gd<SceneTree>)> = const { Cell::new(|_| {}) };
 }
 
 pub fn scene_tree() -> Option<Gd<SceneTree>> {
@@ -52,9 +43,9 @@ pub fn in_editor() -> bool {
     Engine::singleton().is_editor_hint()
 }
 
-/// A number that rises with every call. Ties go to the node that took the lower one.
-pub fn next_order() -> u64 {
-    ORDER.replace(ORDER.get() + 1)
+/// `driver` is told of the tree whenever a node asks for its world, so that it can start the tick.
+pub fn set_driver(driver: fn(Gd<SceneTree>)) {
+    DRIVER.set(driver);
 }
 
 impl World {
@@ -65,13 +56,36 @@ impl World {
             return None;
         }
         let id = node.get_viewport()?.find_world_3d()?.instance_id();
-        drive_from(node.get_tree());
-        WORLDS.with_borrow_mut(|worlds| {
-            if !worlds.iter().any(|world| world.id == id) {
-                worlds.push(Rc::new(World { id, systems: RefCell::default(), targets: RefCell::default() }));
-            }
-            worlds.iter().find(|world| world.id == id).cloned()
-        })
+        DRIVER.get()(node.get_tree());
+        Some(Self::by_id(id).unwrap_or_else(|| Self::add(id)))
+    }
+
+    /// The world of a box, target or targeter that enters the tree.
+    pub fn entered_by<T: Inherits<Node>>(node: &Gd<T>) -> Option<Rc<World>> {
+        let world = Self::of(node)?;
+        world.store::<Attachments>().note(node.upcast_ref());
+        Some(world)
+    }
+
+    /// None if it has ended, and on any thread but the main one.
+    pub fn by_id(id: InstanceId) -> Option<Rc<World>> {
+        WORLDS.with_borrow(|worlds| worlds.iter().find(|world| world.id == id).cloned())
+    }
+
+    fn add(id: InstanceId) -> Rc<World> {
+        let (simulation, combatants, targets, node, stores) = Default::default();
+        let world = Rc::new(World { id, simulation, combatants, targets, node, stores });
+        WORLDS.with_borrow_mut(|worlds| worlds.push(world.clone()));
+        world
+    }
+
+    /// Ends the worlds whose `World3D` is gone, and gives the others.
+    pub fn all() -> Vec<Rc<World>> {
+        let (worlds, ended): (Vec<_>, Vec<_>) =
+            WORLDS.take().into_iter().partition(|world| world.id.lookup_validity());
+        WORLDS.set(worlds.clone());
+        drop(ended);
+        worlds
     }
 
     pub fn resource(&self) -> Option<Gd<World3D>> {
@@ -79,69 +93,29 @@ impl World {
     }
 
     pub fn contains(&self, node: &Gd<Node3D>) -> bool {
-        node.is_inside_tree()
-            && node.get_world_3d().is_some_and(|world| world.instance_id_unchecked() == self.id)
+        // Asking the node itself is an engine error while it leaves the tree.
+        let world = node.get_viewport().and_then(|viewport| viewport.find_world_3d());
+        node.is_inside_tree() && world.is_some_and(|world| world.instance_id_unchecked() == self.id)
     }
 
-    /// A copy, because a handler may bring a new system into use.
-    fn systems(&self) -> Vec<Rc<dyn System>> {
-        self.systems.borrow().clone()
-    }
-
-    pub fn system<S: System + Default>(&self) -> Rc<S> {
-        let mut systems = self.systems.borrow_mut();
-        let found = systems.iter().find_map(|system| (system.clone() as Rc<dyn Any>).downcast().ok());
-        found.unwrap_or_else(|| {
-            let system = Rc::new(S::default());
-            systems.push(system.clone());
-            systems.sort_by_key(|system| system.rank());
-            system
+    /// This world's one value of a type, in which a system keeps its nodes. It is made on first use.
+    pub fn store<S: Any + Default>(&self) -> Rc<S> {
+        self.store_in_use().unwrap_or_else(|| {
+            let store = Rc::new(S::default());
+            self.stores.borrow_mut().push(store.clone());
+            store
         })
     }
+
+    pub fn store_in_use<S: Any>(&self) -> Option<Rc<S>> {
+        self.stores.borrow().iter().find(|store| store.is::<S>())?.clone().downcast().ok()
+    }
 }
 
-fn drive_from(mut tree: Gd<SceneTree>) {
-    if DRIVING_TREE.replace(Some(tree.instance_id())) == Some(tree.instance_id()) {
-        return;
-    }
-    let root = Handle::from(tree.get_root().map(Gd::upcast::<Node>));
-    if Engine::singleton().is_in_physics_frame() {
-        queue_tick(root.clone());
-    }
-    tree.connect(
-        "physics_frame",
-        &Callable::from_fn("hitcone_queue_tick", move |_| {
-            for world in WORLDS.with_borrow(Vec::clone) {
-                world.systems().iter().for_each(|system| system.prepare());
-            }
-            queue_tick(root.clone());
-        }),
-    );
-}
-
-/// Deferring twice puts the tick after every `_physics_process` and after all that those
-/// deferred, skeleton updates included. It is still inside the physics frame.
-fn queue_tick(root: Handle) {
-    let tick = Callable::from_fn("hitcone_tick", move |_| {
-        if let Some(root) = root.in_tree() {
-            tick_all(root.get_physics_process_delta_time());
-        }
-    });
-    Callable::from_fn("hitcone_defer_tick", move |_| tick.call_deferred(&[])).call_deferred(&[]);
-}
-
-fn tick_all(delta: f64) {
-    let now = Some(Engine::singleton().get_physics_frames());
-    if LAST_TICK.replace(now) == now {
-        return;
-    }
-    let (worlds, ended): (Vec<_>, Vec<_>) =
-        WORLDS.take().into_iter().partition(|world| world.id.lookup_validity());
-    WORLDS.set(worlds.clone());
-    drop(ended);
-    for world in worlds {
-        for system in world.systems() {
-            system.tick(&world, delta);
+impl Drop for World {
+    fn drop(&mut self) {
+        if let Some(node) = self.node.get_mut().get() {
+            node.free();
         }
     }
 }

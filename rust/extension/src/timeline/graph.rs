@@ -1,5 +1,7 @@
 //! Translates an `AnimationTree`'s graph into the core's, once, with the names of its parameters.
 
+use std::cell::Cell;
+
 use godot::classes::*;
 use godot::prelude::*;
 use hitcone_core::glam::Vec2;
@@ -15,18 +17,21 @@ pub struct Leaf {
     pub delta: StringName,
 }
 
+pub struct Machine {
+    pub node: Gd<AnimationNodeStateMachine>,
+    pub playback: StringName,
+    pub length: StringName,
+    /// The prefix of its parameters.
+    pub path: String,
+    /// The names of the inputs.
+    pub states: Vec<StringName>,
+    /// The input that was current when it was last read.
+    pub last_current: Cell<Option<usize>>,
+}
+
 pub enum Switch {
-    /// `states` are the names of the inputs.
-    Machine {
-        node: Gd<AnimationNodeStateMachine>,
-        playback: StringName,
-        states: Vec<StringName>,
-    },
-    Transition {
-        node: Gd<AnimationNodeTransition>,
-        current: StringName,
-        previous: StringName,
-    },
+    Machine(Machine),
+    Transition { node: Gd<AnimationNodeTransition>, current: StringName, previous: StringName },
 }
 
 pub struct OneShot {
@@ -42,6 +47,11 @@ pub struct Blend {
     pub adds: bool,
 }
 
+pub struct BlendSpace {
+    pub node: Gd<AnimationNode>,
+    pub position: StringName,
+}
+
 /// The engine's side of each node of the core's graph. A node's number is its place in its own list.
 #[derive(Default)]
 pub struct Graph {
@@ -49,7 +59,8 @@ pub struct Graph {
     pub switches: Vec<Switch>,
     pub one_shots: Vec<OneShot>,
     pub blends: Vec<Blend>,
-    pub blend_positions: Vec<StringName>,
+    pub blend_spaces: Vec<BlendSpace>,
+    pub time_scales: Vec<StringName>,
     /// The nodes that hold others, and announce it when the graph is edited.
     pub containers: Vec<Gd<AnimationNode>>,
 }
@@ -107,7 +118,11 @@ impl Graph {
             node @ AnimationNodeStateMachine => self.add_machine(node, path, depth),
             line @ AnimationNodeBlendSpace1D => self.add_space(&node, points_of_line(&line), path, depth),
             plane @ AnimationNodeBlendSpace2D => self.add_space(&node, points_of_plane(&plane), path, depth),
-            // Time scales, seeks and subtractions pass their first input on.
+            _ @ AnimationNodeTimeScale => {
+                let input = Box::new(inputs.into_iter().next().unwrap_or(TreeNode::Nothing));
+                TreeNode::TimeScale { node: push(&mut self.time_scales, parameter("scale")), input }
+            },
+            // Seeks and subtractions pass their first input on.
             _ => inputs.into_iter().next().unwrap_or(TreeNode::Nothing),
         }
     }
@@ -128,16 +143,16 @@ impl Graph {
                 states.push(StringName::from(name));
             }
         }
-        let playback = StringName::from(&format!("{path}playback"));
-        TreeNode::Switch {
-            node: push(&mut self.switches, Switch::Machine { node, playback, states }),
-            inputs,
-        }
+        let [playback, length] =
+            ["playback", "current_length"].map(|name| StringName::from(&format!("{path}{name}")));
+        let machine =
+            Machine { node, playback, length, path: path.into(), states, last_current: Cell::default() };
+        TreeNode::Switch { node: push(&mut self.switches, Switch::Machine(machine)), inputs }
     }
 
     fn add_space(
         &mut self,
-        space: &AnimationNode,
+        space: &Gd<AnimationNode>,
         points: Vec<BlendPoint>,
         path: &str,
         depth: usize,
@@ -148,7 +163,8 @@ impl Graph {
             let node = self.add(node.map(Gd::upcast), &path, Vec::new(), depth + 1);
             translated.push((Vec2::new(at.x, at.y), node));
         }
-        let node = push(&mut self.blend_positions, StringName::from(&format!("{path}blend_position")));
+        let position = StringName::from(&format!("{path}blend_position"));
+        let node = push(&mut self.blend_spaces, BlendSpace { node: space.clone(), position });
         TreeNode::BlendSpace { node, points: translated, held: None }
     }
 

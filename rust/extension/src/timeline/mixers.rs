@@ -1,6 +1,6 @@
 //! Finds the mixer that animates a combatant.
 
-use godot::classes::{AnimationMixer, AnimationTree};
+use godot::classes::{AnimationMixer, AnimationTree, Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
 
 use crate::scene::Handle;
@@ -15,8 +15,13 @@ impl Mixers {
     pub fn below(combatant: &Gd<Node>, suits: impl Fn(&Gd<AnimationMixer>) -> bool) -> Self {
         let found = combatant.find_children_ex("*").type_("AnimationMixer").owned(false).done();
         let mut mixers: Vec<Gd<AnimationMixer>> = found.iter_shared().map(Gd::cast).collect();
-        // An imported model keeps its player beside the armature, which is then the combatant.
+        // An imported model keeps its player beside the armature, which is then the combatant. A retargeted
+        // one has another skeleton and a modifier in between.
+        let is_of_the_rig = |node: &Gd<Node>| {
+            node.is_dynamic_class_of::<Skeleton3D>() || node.is_dynamic_class_of::<SkeletonModifier3D>()
+        };
         let beside = ancestors(combatant)
+            .skip_while(is_of_the_rig)
             .take(2)
             .flat_map(|above| above.get_children().iter_shared().collect::<Vec<_>>());
         let animates = |mixer: &Gd<AnimationMixer>| {
@@ -38,8 +43,12 @@ impl Mixers {
     }
 
     /// The first that is active, else the first.
+    pub fn peek(&self) -> Option<&Gd<AnimationMixer>> {
+        let active = self.0.iter().find(|mixer| mixer.live().is_some_and(|mixer| mixer.is_active()));
+        active.into_iter().chain(&self.0).find_map(Handle::peek)
+    }
+
     pub fn current(&self) -> Option<Gd<AnimationMixer>> {
-        let mut living = self.0.iter().filter_map(Handle::peek);
-        living.clone().find(|mixer| mixer.is_active()).or_else(|| living.next()).cloned()
+        self.peek().cloned()
     }
 }

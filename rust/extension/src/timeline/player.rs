@@ -9,12 +9,17 @@ use hitcone_core::timeline::{Advance, Clip, Looping, MixerReport, Reading};
 
 use super::clip::keep_or_read_clip;
 
+/// Seconds of a clip. A paused player that moves farther than this has been sought, or has looped.
+const LONGEST_NUDGE: f64 = 0.1;
+
 #[derive(Default)]
 pub struct PlayerReader {
     /// The clip of the last frame, and the seconds of it at which the player stood.
     clip: Option<Arc<Clip>>,
     position: f64,
     speed: f64,
+    is_backward: bool,
+    section: [f64; 2],
     /// Reading the position of a stopped player is an engine error.
     is_stopped: bool,
     /// True between a clip's end and the posing of its last frame, which has then been reported already.
@@ -35,29 +40,55 @@ pub fn assigned_clip(player: &AnimationPlayer) -> StringName {
     StringName::from(&player.get("assigned_animation").stringify())
 }
 
+fn section_of(player: &AnimationPlayer, clip: &Clip) -> [f64; 2] {
+    let section =
+        player.has_section().then(|| [player.get_section_start_time(), player.get_section_end_time()]);
+    section.filter(|[start, end]| start < end).unwrap_or([0.0, clip.length])
+}
+
 impl PlayerReader {
     pub fn on_posed(&mut self, player: &Gd<AnimationPlayer>, name: &StringName) -> Option<MixerReport> {
         if std::mem::take(&mut self.has_just_finished) || (self.is_stopped && !player.is_playing()) {
             return None;
         }
         self.is_stopped = false;
-        self.clip = keep_or_read_clip(self.clip.as_ref(), player, name);
+        let (position, speed) =
+            (player.get_current_animation_position(), f64::from(player.get_playing_speed()));
+        // A clip that starts over is taken up anew, so that edits to its markers are seen.
+        let has_gone_back = (position - self.position) * speed < 0.0;
+        self.clip = keep_or_read_clip(self.clip.as_ref().filter(|_| !has_gone_back), player, name);
         let clip = self.clip.as_ref()?;
-        self.position = player.get_current_animation_position();
-        self.speed = player.get_playing_speed().into();
+        self.section = section_of(player, clip);
+        // A script can advance a paused player, whose speed reads 0. Then only its moves tell the direction.
+        let moved = position - self.position;
+        if speed != 0.0 {
+            self.is_backward = speed < 0.0;
+        } else if moved != 0.0 && moved.abs() <= LONGEST_NUDGE && position > self.section[0] {
+            self.is_backward = moved < 0.0;
+        }
+        (self.position, self.speed) = (position, speed);
         let advance = match frame_seconds(player) {
             Some(seconds) => Advance::By(seconds * self.speed),
-            None if self.speed < 0.0 => Advance::Backward,
+            None if self.is_backward => Advance::Backward,
             None => Advance::Forward,
         };
-        Some(MixerReport::Posed(vec![Reading::new(clip, self.position, advance)]))
+        Some(MixerReport::Posed(vec![Reading {
+            speed: speed.abs(),
+            section: self.section,
+            ..Reading::new(clip, position, advance)
+        }]))
     }
 
     /// An earlier handler of the same signal may have stopped the player or started another clip.
     pub fn on_finished(&mut self, player: &Gd<AnimationPlayer>, name: &StringName) -> Option<MixerReport> {
+        // Before a queued clip, Godot 4.4 emits only `animation_changed`, and later versions both signals.
+        if self.has_just_finished {
+            return None;
+        }
         let clip = keep_or_read_clip(self.clip.as_ref(), player, name)?;
-        let [first_edge, last_edge] = if self.speed < 0.0 { [clip.length, 0.0] } else { [0.0, clip.length] };
         let was_playing = self.clip.as_ref().is_some_and(|last| last.name == clip.name);
+        let section = if was_playing { self.section } else { [0.0, clip.length] };
+        let [first_edge, last_edge] = if self.is_backward { [section[1], section[0]] } else { section };
         let start = if was_playing { self.position } else { first_edge };
         let is_untouched = !player.is_playing() && !self.is_stopped;
         let end = if is_untouched { player.get_current_animation_position() } else { last_edge };
@@ -69,11 +100,16 @@ impl PlayerReader {
         *self =
             Self { is_stopped: true, has_just_finished: true, speed: self.speed.abs(), ..Self::default() };
         let reading = Reading::new(&clip, end, Advance::By(end - start));
-        Some(MixerReport::Finished(Reading { looping: Looping::Once, ..reading }))
+        Some(MixerReport::Finished(Reading { looping: Looping::Once, speed: self.speed, section, ..reading }))
     }
 
     pub fn on_clip_changed(&mut self, name: &Variant) -> Option<MixerReport> {
         self.is_stopped = name.stringify().is_empty();
-        if self.is_stopped && self.clip.take().is_some() { Some(MixerReport::Stopped) } else { None }
+        if !self.is_stopped {
+            return None;
+        }
+        self.clip = None;
+        // The player says the same when a clip ends by itself.
+        if self.has_just_finished { None } else { Some(MixerReport::Stopped) }
     }
 }

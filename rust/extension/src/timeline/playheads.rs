@@ -2,12 +2,21 @@
 
 use godot::classes::AnimationPlayer;
 use godot::prelude::*;
+use hitcone_core::timeline::Window;
 
 use super::WindowSource;
 use super::clip::read_clip;
 use super::player::assigned_clip;
 use crate::scene::Handle;
 use crate::scene::combatant::below;
+
+/// A clip of a player that animates some hitbox, and that hitbox's windows in it.
+pub struct HeldClip {
+    pub player: Gd<AnimationPlayer>,
+    pub name: StringName,
+    pub position: f64,
+    pub windows: Vec<Window>,
+}
 
 /// A class, because a signal connected to a closure does not survive a reload of the library.
 #[derive(GodotClass)]
@@ -34,7 +43,7 @@ impl HitconePlayhead {
         playhead
     }
 
-    fn is_inside(&self, source: &WindowSource) -> Option<bool> {
+    fn held_clip(&self, source: &WindowSource) -> Option<HeldClip> {
         let (player, combatant) = (self.player.peek()?, source.combatant.peek()?);
         let (clip, position) = self.moment.clone()?;
         let root = player.get_node_or_null(&player.get_root_node())?;
@@ -46,7 +55,7 @@ impl HitconePlayhead {
             return None;
         }
         let windows = source.windows_of(&*read_clip(player, &clip)?);
-        Some(windows.iter().any(|window| (window.start..=window.end).contains(&position)))
+        Some(HeldClip { player: player.clone(), name: clip, position, windows })
     }
 }
 
@@ -64,6 +73,13 @@ impl Playheads {
     }
 
     pub fn is_inside(&self, window: &WindowSource) -> bool {
-        self.0.iter().any(|playhead| playhead.bind().is_inside(window) == Some(true))
+        let is_inside = |held: HeldClip| {
+            held.windows.iter().any(|window| (window.start..=window.end).contains(&held.position))
+        };
+        self.held_clips(window).any(is_inside)
+    }
+
+    pub fn held_clips(&self, window: &WindowSource) -> impl Iterator<Item = HeldClip> {
+        self.0.iter().filter_map(|playhead| playhead.bind().held_clip(window))
     }
 }

@@ -8,7 +8,8 @@ use godot::classes::animation_node_animation::PlayMode;
 use godot::classes::animation_node_one_shot::MixMode;
 use godot::classes::animation_node_state_machine_transition::SwitchMode;
 use godot::classes::{
-    AnimationNodeStateMachine, AnimationNodeStateMachinePlayback, AnimationRootNode, AnimationTree,
+    AnimationNodeStateMachine, AnimationNodeStateMachinePlayback, AnimationNodeStateMachineTransition,
+    AnimationRootNode, AnimationTree,
 };
 use godot::prelude::*;
 use hitcone_core::glam::Vec2;
@@ -17,9 +18,9 @@ use hitcone_core::timeline::{
 };
 
 use super::clip::{keep_or_read_clip, looping};
-use super::graph::{Blend, Graph, Leaf, OneShot, Switch};
+use super::graph::{Blend, BlendSpace, Graph, Leaf, Machine, OneShot, Switch};
 use crate::scene::convert::{number, object};
-use crate::scene::{Links, OffMain};
+use crate::scene::{Links, Live, OffMain};
 
 /// A tree's graph as it was last translated.
 struct Translation {
@@ -50,7 +51,7 @@ impl Translation {
 pub struct TreeReader(Option<Translation>);
 
 impl TreeReader {
-    pub fn on_posed(&mut self, tree: &AnimationTree) -> MixerReport {
+    pub fn on_posed(&mut self, tree: &Gd<AnimationTree>) -> MixerReport {
         let root = tree.get_tree_root();
         self.0.take_if(|translation| translation.root != root || translation.is_outdated.get());
         let Translation { graph, follower, .. } = self.0.get_or_insert_with(|| Translation::new(root));
@@ -59,35 +60,55 @@ impl TreeReader {
 }
 
 struct Status<'a> {
-    tree: &'a AnimationTree,
+    tree: &'a Gd<AnimationTree>,
     graph: &'a Graph,
 }
 
 impl Status<'_> {
+    fn parameter(&self, name: &StringName) -> Variant {
+        Live::new(self.tree).map(|tree| tree.get(name)).unwrap_or_default()
+    }
+
     fn number(&self, parameter: &StringName) -> f64 {
-        number(&self.tree.get(parameter)).unwrap_or(0.0)
+        number(&self.parameter(parameter)).unwrap_or(0.0)
     }
 
     /// The engine gives -1 for none.
     fn index(&self, parameter: &StringName) -> Option<usize> {
         usize::try_from(self.number(parameter) as i64).ok()
     }
+
+    fn machine(&self, machine: &Machine) -> Option<(Option<usize>, Option<Fade>)> {
+        let playback = object::<AnimationNodeStateMachinePlayback>(&self.parameter(&machine.playback))?;
+        let input_of = |name: &StringName| machine.states.iter().position(|state| state == name);
+        let (current, fading) = (playback.get_current_node(), playback.get_fading_from_node());
+        // A machine that is entered with no reset plays its states, and yet says that it is stopped.
+        let is_playing = playback.is_playing() || self.number(&machine.length) > 0.0;
+        let input = input_of(&current).filter(|_| is_playing);
+        let last_input = machine.last_current.replace(input);
+        if last_input != input && last_input.is_some_and(|last| self.has_just_synced(machine, last, &current))
+        {
+            return Some((last_input, None));
+        }
+        let fade = input_of(&fading).and_then(|input| {
+            let link = transition(&machine.node, &fading, &current, SwitchMode::AT_END)?;
+            Some(Fade { input, seconds: link.get_xfade_time().into() })
+        });
+        Some((input, fade))
+    }
+
+    /// A sync transition gives its new state a position at the end of a frame that still showed the old one.
+    fn has_just_synced(&self, machine: &Machine, from: usize, to: &StringName) -> bool {
+        let parameter = |name: &str| self.number(&StringName::from(&format!("{}{to}/{name}", machine.path)));
+        transition(&machine.node, &machine.states[from], to, SwitchMode::SYNC).is_some()
+            && parameter("current_position") > parameter("current_delta").abs()
+    }
 }
 
 impl TreeStatus for Status<'_> {
     fn switch(&self, node: usize) -> (Option<usize>, Option<Fade>) {
         match &self.graph.switches[node] {
-            Switch::Machine { node, playback, states } => {
-                let Some(playback) = object::<AnimationNodeStateMachinePlayback>(&self.tree.get(playback))
-                else {
-                    return (None, None);
-                };
-                let input_of = |name: &StringName| states.iter().position(|state| state == name);
-                let (current, fading) = (playback.get_current_node(), playback.get_fading_from_node());
-                let fade = input_of(&fading)
-                    .and_then(|input| Some(Fade { input, seconds: closing_fade(node, &fading, &current)? }));
-                (if playback.is_playing() { input_of(&current) } else { None }, fade)
-            }
+            Switch::Machine(machine) => self.machine(machine).unwrap_or_default(),
             Switch::Transition { node, current, previous } => {
                 let ends_by_itself = |input: &usize| {
                     (*input as i32) < node.get_input_count()
@@ -101,12 +122,12 @@ impl TreeStatus for Status<'_> {
 
     fn one_shot(&self, node: usize) -> OneShotStatus {
         let OneShot { node, active, playing } = &self.graph.one_shots[node];
-        let is_playing = self.tree.get(playing).booleanize();
-        let is_fading = !is_playing && self.tree.get(active).booleanize();
+        let is_playing = self.parameter(playing).booleanize();
+        let is_fading = !is_playing && self.parameter(active).booleanize();
         OneShotStatus {
             is_playing,
             fade_out: is_fading.then(|| node.get_fadeout_time()),
-            keeps_main: node.is_filter_enabled() || node.get_mix_mode() == MixMode::ADD,
+            keeps_main: is_playing && (node.is_filter_enabled() || node.get_mix_mode() == MixMode::ADD),
         }
     }
 
@@ -115,12 +136,18 @@ impl TreeStatus for Status<'_> {
         (self.number(amount), *adds || node.is_filter_enabled())
     }
 
-    fn blend_position(&self, node: usize) -> Vec2 {
-        let position = self.tree.get(&self.graph.blend_positions[node]);
-        match position.try_to::<Vector2>() {
+    fn blend_space(&self, node: usize) -> (Vec2, bool) {
+        let BlendSpace { node, position } = &self.graph.blend_spaces[node];
+        let position = self.parameter(position);
+        let position = match position.try_to::<Vector2>() {
             Ok(position) => Vec2::new(position.x, position.y),
             Err(_) => Vec2::X * number(&position).unwrap_or(0.0) as f32,
-        }
+        };
+        (position, node.get("blend_mode").booleanize())
+    }
+
+    fn time_scale(&self, node: usize) -> f64 {
+        self.number(&self.graph.time_scales[node])
     }
 
     fn leaf_position(&self, leaf: usize) -> f64 {
@@ -128,27 +155,32 @@ impl TreeStatus for Status<'_> {
     }
 
     fn leaf(&self, leaf: usize, in_use: Option<&Arc<Clip>>) -> Option<LeafStatus> {
-        let Leaf { node, position, delta } = &self.graph.leaves[leaf];
+        let Leaf { node, delta, .. } = &self.graph.leaves[leaf];
+        let (delta, live) = (self.number(delta), Live::new(node)?);
+        let mixer = Live::new(self.tree).map(|_| self.tree)?;
         Some(LeafStatus {
-            clip: keep_or_read_clip(in_use, self.tree, &node.get_animation())?,
-            position: self.number(position),
-            delta: self.number(delta),
-            timeline: node.is_using_custom_timeline().then(|| CustomTimeline {
+            clip: keep_or_read_clip(in_use, mixer, &live.get_animation())?,
+            delta,
+            timeline: live.is_using_custom_timeline().then(|| CustomTimeline {
                 length: node.get_timeline_length(),
                 start_offset: node.get_start_offset(),
                 stretches_clip: node.is_stretching_time_scale(),
                 looping: looping(node.get_loop_mode()),
             }),
-            plays_backward: node.get_play_mode() == PlayMode::BACKWARD,
+            plays_backward: live.get_play_mode() == i64::from(PlayMode::BACKWARD.ord()),
         })
     }
 }
 
-/// The length of the cross-fade between two states, if it waits for the first one's end.
-fn closing_fade(machine: &AnimationNodeStateMachine, from: &StringName, to: &StringName) -> Option<f64> {
+/// The transition between two states, if it switches in that mode.
+fn transition(
+    machine: &AnimationNodeStateMachine,
+    from: &StringName,
+    to: &StringName,
+    mode: SwitchMode,
+) -> Option<Gd<AnimationNodeStateMachineTransition>> {
     let index = (0..machine.get_transition_count()).find(|index| {
         machine.get_transition_from(*index) == *from && machine.get_transition_to(*index) == *to
     })?;
-    let transition = machine.get_transition(index)?;
-    (transition.get_switch_mode() == SwitchMode::AT_END).then(|| transition.get_xfade_time().into())
+    machine.get_transition(index).filter(|transition| transition.get_switch_mode() == mode)
 }

@@ -1,22 +1,24 @@
-//! A hitbox's window, from markers or from a table, followed in its mixer.
+//! The window of a box or a target, from markers or from a table, followed in its mixer.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use godot::classes::AnimationMixer;
 use godot::prelude::*;
-use hitcone_core::timeline::{Clip, Frame, MARKER_PREFIX, Window, WindowSpans, WindowTracker};
+use hitcone_core::timeline::{BoxKind, Clip, MixerId, Window};
 
-use super::Mixers;
-use super::clip::read_clip;
-use super::watch::{Listener, Watch};
-use crate::scene::Handle;
+use super::clip::{library_hint, read_clip};
+use super::listed::{listed_in, read_listed};
+use super::mixers::Mixers;
+use super::watch::{is_halted, watch};
+use crate::scene::convert::key;
+use crate::scene::{Handle, World};
 
-/// Where a hitbox's window comes from.
+/// Where a window comes from.
 #[derive(Clone)]
 pub struct WindowSource {
-    /// The name in the markers `hitbox:NAME`.
+    pub kind: BoxKind,
+    /// The name in the markers `hitbox:NAME` or `hurtbox:NAME`.
     pub name: String,
     /// Shared with the script, which may change it in place.
     pub table: AnyDictionary,
@@ -38,13 +40,7 @@ impl WindowSource {
     }
 
     pub(super) fn windows_of(&self, clip: &Clip) -> Vec<Window> {
-        let mut windows: Vec<_> = clip.windows_named(&self.name).collect();
-        if !self.table.is_empty()
-            && let Some(listed) = self.table.get(clip.name.as_str())
-        {
-            windows.extend(read_listed(&listed).unwrap_or_default());
-        }
-        windows
+        clip.windows_named((self.kind, &self.name)).chain(listed_in(&self.table, clip)).collect()
     }
 
     fn clips<'a>(&self, mixer: &'a AnimationMixer) -> impl Iterator<Item = Arc<Clip>> + use<'a> {
@@ -56,23 +52,34 @@ impl WindowSource {
     }
 
     pub fn mixers(&self) -> Mixers {
-        let suits =
-            |mixer: &Gd<AnimationMixer>| self.clips(mixer).any(|clip| !self.windows_of(&clip).is_empty());
+        self.mixers_that(|mixer| self.clips(mixer).any(|clip| !self.windows_of(&clip).is_empty()))
+    }
+
+    /// The chosen mixer, or else the combatant's, with those that suit first.
+    pub(super) fn mixers_that(&self, suits: impl Fn(&Gd<AnimationMixer>) -> bool) -> Mixers {
         match self.combatant.peek() {
             Some(combatant) if self.mixer.peek().is_none() => Mixers::below(combatant, suits),
             _ => Mixers::only(self.mixer.clone()),
         }
     }
 
+    /// For the editor: why the window cannot open, if it is set and cannot.
+    pub fn warning(&self) -> Option<String> {
+        if self.is_set() { self.problem(self.mixers().current().as_ref()) } else { None }
+    }
+
     /// Why the window cannot open as it is set up, if it cannot.
-    pub fn problem(&self, mixer: Option<&Gd<AnimationMixer>>) -> Option<String> {
+    fn problem(&self, mixer: Option<&Gd<AnimationMixer>>) -> Option<String> {
         let Some(mixer) = mixer else {
-            return Some("it has a hit window, but no animation_mixer, and its combatant has none".into());
+            let window = if self.kind == BoxKind::Hitbox { "hit window" } else { "window" };
+            return Some(format!("it has a {window}, but no animation_mixer, and its combatant has none"));
         };
         for (clip, listed) in self.table.iter_shared() {
-            if !mixer.has_animation(&StringName::from(&clip.stringify())) {
+            let name = StringName::from(&clip.stringify());
+            if !mixer.has_animation(&name) {
+                let hint = library_hint(mixer, &name);
                 return Some(format!(
-                    "clip_windows names `{clip}`, which is no clip of {}",
+                    "clip_windows names `{clip}`, which is no clip of {}{hint}",
                     mixer.get_name()
                 ));
             } else if read_listed(&listed).is_none() {
@@ -83,90 +90,56 @@ impl WindowSource {
         }
         let mut found = !self.table.is_empty();
         for clip in self.clips(mixer) {
-            for (_, window) in clip.windows.iter().filter(|(name, _)| *name == self.name) {
+            for window in clip.marked((self.kind, &self.name)) {
                 found = true;
                 if let Err(error) = window {
                     return Some(format!("in clip `{}`, {error}", clip.name));
                 }
             }
         }
-        (!found)
-            .then(|| format!("no clip of {} has the marker `{MARKER_PREFIX}{}`", mixer.get_name(), self.name))
+        let prefix = self.kind.marker_prefix();
+        (!found).then(|| format!("no clip of {} has the marker `{prefix}{}`", mixer.get_name(), self.name))
     }
 }
 
-fn read_listed(listed: &Variant) -> Option<Vec<Window>> {
-    let pairs = match listed.get_type() {
-        VariantType::VECTOR2 => vec![listed.clone()],
-        VariantType::PACKED_VECTOR2_ARRAY => {
-            listed.to::<PackedVector2Array>().as_slice().iter().map(Vector2::to_variant).collect()
-        }
-        _ => listed.try_to::<AnyArray>().ok()?.iter_shared().collect(),
-    };
-    let window = |pair: Variant| {
-        let Vector2 { x: start, y: end } = pair.try_to_relaxed().ok()?;
-        (0.0 <= start && start <= end).then(|| Window { start: start.into(), end: end.into() })
-    };
-    pairs.into_iter().map(window).collect()
-}
-
-struct Follower {
+/// Keeps a window joined to the mixer that plays it, which may change as the game goes on.
+pub struct WindowLink {
     source: WindowSource,
-    tracker: RefCell<WindowTracker>,
-}
-
-impl Listener for Follower {
-    fn hear(&self, frame: &Frame) {
-        self.tracker.borrow_mut().add_frame(frame, |clip| self.source.windows_of(clip));
-    }
-}
-
-pub struct WindowFeed {
-    follower: Rc<Follower>,
     mixers: Mixers,
-    watch: Option<Rc<Watch>>,
+    /// One that names nothing while there is no mixer.
+    mixer: MixerId,
+    /// The key of its node, as of the last refresh.
+    mixer_key: Option<u64>,
     /// Steps until mixers are looked for again, while there is none.
     wait: u8,
-    checked: bool,
+    is_checked: bool,
 }
 
-impl WindowFeed {
-    pub fn new(source: WindowSource) -> Self {
-        let follower = Rc::new(Follower { source, tracker: RefCell::default() });
-        let mut feed =
-            Self { mixers: follower.source.mixers(), follower, watch: None, wait: 0, checked: false };
-        feed.follow_current_mixer();
-        feed
+impl WindowLink {
+    pub fn new(world: &Rc<World>, source: WindowSource) -> Self {
+        let mixers = source.mixers();
+        let mixer = mixers.current().map(|mixer| watch(world, &mixer)).unwrap_or_default();
+        Self { source, mixers, mixer, mixer_key: None, wait: 0, is_checked: false }
     }
 
-    fn follow_current_mixer(&mut self) -> Option<Gd<AnimationMixer>> {
-        let mixer = self.mixers.current()?;
-        if !self.watch.as_ref().is_some_and(|watch| watch.is_of(&mixer)) {
-            self.follower =
-                Rc::new(Follower { source: self.follower.source.clone(), tracker: RefCell::default() });
-            self.watch = Some(Watch::follow(&mixer, Rc::downgrade(&self.follower) as _));
-        }
-        Some(mixer)
+    pub fn mixer(&self) -> MixerId {
+        self.mixer
     }
 
-    /// Fills in the frames since the last step. The first call gives any fault in the set-up.
-    pub fn collect(&mut self, window: &mut WindowSpans) -> Option<String> {
+    /// Before a step: finds the mixer that plays now. The first call gives any fault in the set-up.
+    pub fn refresh(&mut self, world: &Rc<World>) -> Option<String> {
         const STEPS_BETWEEN_SEARCHES: u8 = 15;
         self.wait = self.wait.saturating_sub(1);
-        // A scene that is built in code may gain its mixer after its hitbox.
-        if !self.checked || (self.wait == 0 && self.mixers.current().is_none()) {
-            (self.mixers, self.wait) = (self.follower.source.mixers(), STEPS_BETWEEN_SEARCHES);
+        // A scene that is built in code may gain its mixer after its boxes.
+        if !self.is_checked || (self.wait == 0 && self.mixers.peek().is_none()) {
+            self.mixers = self.source.mixers();
+            self.wait = STEPS_BETWEEN_SEARCHES;
         }
-        let mixer = self.follow_current_mixer();
-        let mut tracker = self.follower.tracker.borrow_mut();
-        if !self.watch.as_ref().is_some_and(|watch| watch.is_running()) {
-            tracker.suspend();
+        let mixer = self.mixers.peek();
+        if std::mem::replace(&mut self.mixer_key, mixer.map(key)) != self.mixer_key || !self.is_checked {
+            self.mixer = mixer.map(|mixer| watch(world, mixer)).unwrap_or_default();
         }
-        tracker.collect(window);
-        if self.checked {
-            return None;
-        }
-        self.checked = true;
-        self.follower.source.problem(mixer.as_ref())
+        world.simulation.borrow_mut().set_mixer_halted(self.mixer, is_halted(mixer));
+        if std::mem::replace(&mut self.is_checked, true) { None } else { self.source.problem(mixer) }
     }
 }

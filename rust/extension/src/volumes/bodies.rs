@@ -1,125 +1,155 @@
-//! A moving shape against the engine's bodies.
-//!
-//! The engine casts only in straight lines and stops at the first body. So an arc is cut into slices
-//! thinner than the shape, and each body that is found is excluded for the next try.
+//! Answers the core's questions about walls from the engine's physics space.
 
-use godot::classes::{PhysicsDirectSpaceState3D, PhysicsShapeQueryParameters3D, Shape3D, SphereShape3D};
+use std::sync::{Arc, OnceLock};
+
+use godot::classes::{
+    PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D, PhysicsShapeQueryParameters3D, Shape3D,
+    SphereShape3D,
+};
 use godot::prelude::*;
-use hitcone_core::geometry::{Motion, Shape, TOUCH_DISTANCE, Touch};
+use hitcone_core::geometry::{Path, Shape, Touch};
+use hitcone_core::glam::{Affine3A, Vec3};
+use hitcone_core::volumes::{WallQuery, WallSweep};
 
 use crate::scene::convert::{from_key, to_core, to_godot, to_transform};
-use crate::scene::{BodyHit, MAX_BODIES, World, shapes};
+use crate::scene::{BodyHit, Live, MAX_BODIES, Names, World, names, shapes};
 
-const MAX_SLICES: f32 = 256.0;
-/// Metres by which a shape that a cast has brought to a body is grown, until the body is named.
-const MARGINS: [f32; 3] = [0.002, 0.01, 0.05];
+/// Each body on `mask` that the shape meets in a span of its path, earliest first.
+pub fn sweep_bodies(
+    world: &World,
+    mask: u32,
+    (resource, shape): (&Gd<Shape3D>, &Shape),
+    path: &Path,
+    span: [f32; 2],
+) -> impl Iterator<Item = (BodyHit, Touch)> + use<> {
+    let query = BodyQuery::new(world, mask, resource.clone());
+    let sweep = query.and_then(|query| WallSweep::new(query, shape, path, span));
+    sweep.into_iter().flatten().take(MAX_BODIES).map(body_hit)
+}
 
-/// Gives each body that the shape meets, earliest first.
-pub struct BodySweep {
+fn body_hit((body, touch): (Body, Touch)) -> (BodyHit, Touch) {
+    (BodyHit { rid: body.rid, collider: from_key(body.key), point: touch.point, normal: touch.normal }, touch)
+}
+
+pub struct Body {
+    rid: Rid,
+    key: u64,
+}
+
+/// To set one up costs more than its questions do, so many shots share one.
+pub struct BodyQuery {
     space: Gd<PhysicsDirectSpaceState3D>,
     query: Gd<PhysicsShapeQueryParameters3D>,
-    motion: Motion,
-    /// What is left of the motion.
-    span: [f32; 2],
-    slice: f32,
+    ray: Option<Gd<PhysicsRayQueryParameters3D>>,
+    shape: Gd<Shape3D>,
+    /// That of the shape which `query` has, if it has this one.
+    scale: Option<Vec3>,
     passed: Array<Rid>,
+    /// True if `query` has yet to be told of a change to `passed`.
+    has_passed_more: bool,
+    names: Arc<Names>,
 }
 
-impl BodySweep {
-    /// None if no body is anywhere near.
-    pub fn new(
-        world: &World,
-        mask: u32,
-        (resource, shape): (&Gd<Shape3D>, &Shape),
-        motion: Motion,
-        span: [f32; 2],
-    ) -> Option<Self> {
-        let mut space = world.resource()?.get_direct_space_state()?;
-        let mut query = PhysicsShapeQueryParameters3D::new_gd();
+impl BodyQuery {
+    pub fn new(world: &World, mask: u32, shape: Gd<Shape3D>) -> Option<Self> {
+        let (space, mut query) =
+            (world.resource()?.get_direct_space_state()?, PhysicsShapeQueryParameters3D::new_gd());
         query.set_collision_mask(mask);
-        let ([low, high], (from, scale), to) =
-            (shape.extents(), motion.rigid_pose_at(0.0), motion.pose_at(1.0));
-        let (chord, reach) = (from.translation.distance(to.translation), shape.reach_at(&to));
-        let thickness = ((high - low) * hitcone_core::glam::Vec3::from(scale.abs())).min_element();
-        let slices = (motion.angle() * (reach + chord / 4.0) / thickness).clamp(1.0, MAX_SLICES).ceil();
-        if slices > 2.0 {
-            let mut around = SphereShape3D::new_gd();
-            around.set_radius(reach + chord / 2.0);
-            query.set_shape(&around);
-            query.set_transform(
-                Transform3D::IDENTITY.translated(to_godot(from.translation.midpoint(to.translation).into())),
-            );
-            space.intersect_shape_ex(&query).max_results(1).done().front()?;
+        Some(Self {
+            space,
+            query,
+            ray: None,
+            shape,
+            scale: None,
+            passed: Array::new(),
+            has_passed_more: false,
+            names: names(),
+        })
+    }
+
+    /// The first body on the whole path that `counts`.
+    pub fn first_body(
+        &mut self,
+        shape: &Shape,
+        path: &Path,
+        counts: impl Fn(&BodyHit) -> bool,
+    ) -> Option<(BodyHit, Touch)> {
+        let sweep = WallSweep::new(&mut *self, shape, path, [0.0, 1.0])?;
+        let found = sweep.take(MAX_BODIES).map(body_hit).find(|(body, _)| counts(body));
+        // The last body that was found is in the list, but no question has been asked since.
+        self.has_passed_more = self.passed.len() > usize::from(found.is_some());
+        self.passed.clear();
+        found
+    }
+
+    fn aim(&mut self, pose: &Affine3A, way: Vec3, margin: f32) {
+        if std::mem::take(&mut self.has_passed_more) {
+            self.query.set_exclude(&self.passed);
         }
-        query.set_shape(&shapes::scaled(resource, to_godot(scale.into())));
-        Some(Self { space, query, motion, span, slice: 1.0 / slices, passed: Array::new() })
-    }
-
-    fn pose(&self, t: f32) -> Transform3D {
-        to_transform(&self.motion.rigid_pose_at(t).0)
-    }
-
-    fn body_at(&mut self, pose: Transform3D, margin: f32) -> Option<VarDictionary> {
-        self.query.set_transform(pose);
-        self.query.set_motion(Vector3::ZERO);
-        self.query.set_margin(margin);
-        Some(self.space.get_rest_info(&self.query)).filter(|found| !found.is_empty())
-    }
-
-    /// The share of `way` at which the shape first meets a body. The engine's answer is coarse, so it is asked again within it.
-    fn cast(&mut self, pose: Transform3D, way: Vector3) -> Option<f32> {
-        let (mut clear, mut met) = (0.0, None);
-        self.query.set_margin(0.0);
-        for _ in 0..3 {
-            let left = met.unwrap_or(1.0) - clear;
-            if (way * left).length() < TOUCH_DISTANCE {
-                break;
-            }
-            self.query.set_transform(pose.translated(way * clear));
-            self.query.set_motion(way * left);
-            match self.space.cast_motion(&self.query).as_slice() {
-                &[safe, first] if safe < 1.0 => {
-                    (clear, met) = (clear + left * safe, Some(clear + left * first))
-                }
-                _ => break,
-            }
-        }
-        met
-    }
-
-    fn first_body(&mut self) -> Option<(f32, VarDictionary)> {
-        let [mut t, end] = self.span;
-        loop {
-            let pose = self.pose(t);
-            if let Some(body) = self.body_at(pose, 0.0) {
-                return Some((t, body));
-            } else if t >= end {
-                return None;
-            }
-            let next = (t + self.slice).min(end);
-            let way = self.pose(next).origin - pose.origin;
-            if let Some(share) = self.cast(pose, way)
-                && let Some(body) =
-                    MARGINS.into_iter().find_map(|margin| self.body_at(pose.translated(way * share), margin))
-            {
-                return Some((t + (next - t) * share, body));
-            }
-            t = next;
+        if let Some(query) = Live::new(&self.query) {
+            query.set_transform(&to_transform(pose));
+            query.set_motion(&to_godot(way));
+            query.set_margin(&margin.into());
         }
     }
 }
 
-impl Iterator for BodySweep {
-    type Item = (BodyHit, Touch);
+impl WallQuery for BodyQuery {
+    type Wall = Body;
 
-    fn next(&mut self) -> Option<Self::Item> {
-        self.query.set_exclude(&self.passed);
-        let (fraction, found) = self.first_body().filter(|_| self.passed.len() < MAX_BODIES)?;
-        self.span[0] = fraction;
-        self.passed.push(found.at("rid").to::<Rid>());
-        let collider = from_key(found.at("collider_id").to::<i64>() as u64);
-        let [point, normal] = ["point", "normal"].map(|key| to_core(found.at(key).to()));
-        let direction = self.motion.velocity_at(fraction, point).normalize_or(-normal);
-        Some((BodyHit { collider, point, normal }, Touch { fraction, point, normal, direction }))
+    fn is_any_within(&mut self, center: Vec3, radius: f32) -> bool {
+        let mut ball = SphereShape3D::new_gd();
+        ball.set_radius(radius);
+        self.query.set_shape(&ball);
+        self.scale = None;
+        self.aim(&Affine3A::from_translation(center), Vec3::ZERO, 0.0);
+        !self.space.intersect_shape_ex(&self.query).max_results(1).done().is_empty()
+    }
+
+    fn set_scale(&mut self, scale: Vec3) {
+        if self.scale.replace(scale) != Some(scale) {
+            self.query.set_shape(&shapes::scaled(&self.shape, to_godot(scale)));
+        }
+    }
+
+    fn wall_at(&mut self, pose: &Affine3A, margin: f32) -> Option<(Body, Vec3, Vec3)> {
+        self.aim(pose, Vec3::ZERO, margin);
+        let (found, names) = (self.space.get_rest_info(&self.query), &self.names);
+        if found.is_empty() {
+            return None;
+        }
+        let body =
+            Body { rid: found.at(&names.rid).to(), key: found.at(&names.collider_id).to::<i64>() as u64 };
+        Some((body, to_core(found.at(&names.point).to()), to_core(found.at(&names.normal).to())))
+    }
+
+    fn cast(&mut self, pose: &Affine3A, way: Vec3) -> Option<[f32; 2]> {
+        self.aim(pose, way, 0.0);
+        match self.space.cast_motion(&self.query).as_slice() {
+            &[safe, first] if safe < 1.0 => Some([safe, first]),
+            _ => None,
+        }
+    }
+
+    /// Godot Physics loses precision on large triangles: one cast in five goes through a face of 400 m.
+    fn ray(&mut self, from: Vec3, way: Vec3) -> Option<f32> {
+        static IS_GODOT_PHYSICS: OnceLock<bool> = OnceLock::new();
+        let is_needed =
+            IS_GODOT_PHYSICS.get_or_init(|| self.space.get_class() == "GodotPhysicsDirectSpaceState3D");
+        if !is_needed || way == Vec3::ZERO {
+            return None;
+        }
+        let ray = self.ray.get_or_insert_with(PhysicsRayQueryParameters3D::new_gd);
+        ray.set_from(to_godot(from));
+        ray.set_to(to_godot(from + way));
+        ray.set_collision_mask(self.query.get_collision_mask());
+        ray.set_exclude(&self.passed);
+        let point = self.space.intersect_ray(&*ray).get(&self.names.position)?.to();
+        Some((to_core(point).distance(from) / way.length()).min(1.0))
+    }
+
+    fn exclude(&mut self, body: &Body) {
+        self.passed.push(body.rid);
+        self.has_passed_more = true;
     }
 }

@@ -1,13 +1,12 @@
 use godot::classes::node::InternalMode;
 use godot::classes::object::ConnectFlags;
-use godot::classes::{BoneAttachment3D, RemoteTransform3D, Skeleton3D};
+use godot::classes::{BoneAttachment3D, Skeleton3D};
 use godot::prelude::*;
 
 use super::mount::find_bone;
 use super::{CombatHitbox3D, CombatHurtbox3D, missing_hurtboxes};
 use crate::scene::combatant::below;
-use crate::scene::convert::unscaled;
-use crate::scene::{Handle, complain, report};
+use crate::scene::{Attachments, Handle, HitconeSocket, Sockets, World, complain, report};
 
 /// Finds a character's boxes, and holds nodes to its bones.
 #[derive(GodotClass)]
@@ -51,11 +50,16 @@ impl CombatRig {
         };
         let (hurtboxes, skeleton) = (missing_hurtboxes(&skeleton), Handle::new(&skeleton));
         let hurtboxes: Vec<_> = hurtboxes.iter().map(Handle::new).collect();
+        let mut is_refused = false;
         // Adding a node tells the game, which may free anything.
-        for hurtbox in hurtboxes.iter().filter_map(Handle::get) {
-            match skeleton.get() {
-                Some(mut skeleton) => skeleton.add_child_ex(&hurtbox).force_readable_name(true).done(),
-                None => hurtbox.free(),
+        for hurtbox in &hurtboxes {
+            if let (false, Some(mut skeleton), Some(hurtbox)) = (is_refused, skeleton.get(), hurtbox.get()) {
+                skeleton.add_child_ex(&hurtbox).force_readable_name(true).done();
+            }
+            // A skeleton is busy while a child leaves it. The engine has said so, and once is enough.
+            if let Some(orphan) = hurtbox.get().filter(|hurtbox| hurtbox.get_parent().is_none()) {
+                orphan.free();
+                is_refused = true;
             }
         }
         hurtboxes.iter().filter_map(Handle::get).collect()
@@ -75,7 +79,7 @@ impl CombatRig {
         if node.instance_id() == skeleton.instance_id() || node.is_ancestor_of(&skeleton) {
             return complain(&node, "cannot attach to a skeleton that it carries");
         }
-        let mut socket = if bone.is_empty() {
+        let mut anchor = if bone.is_empty() {
             Node3D::new_alloc()
         } else {
             let index = match find_bone(&node, &Handle::new(&skeleton), &bone) {
@@ -88,20 +92,31 @@ impl CombatRig {
             attachment.upcast()
         };
         Self::detach_from_bone(Some(node.clone()));
-        let (place, scale) =
-            (skeleton.get_global_transform() * socket.get_transform(), node.get_global_basis().get_scale());
-        // A bone that is scaled to nothing, to hide a limb, has no direction to give.
-        let rotation = unscaled(place.basis).unwrap_or_default();
-        node.set_global_transform(Transform3D::new(rotation, place.origin).scaled_local(scale));
-        let mut remote = RemoteTransform3D::new_alloc();
-        remote.set_update_scale(false);
-        remote.set_remote_node(&node.get_path());
-        socket.set_name(SOCKET);
-        socket.add_child(&remote);
-        node.connect_flags("tree_exiting", &socket.callable("queue_free"), ConnectFlags::ONE_SHOT);
-        // The socket may be added while the skeleton is still setting up its children.
-        let add = skeleton.callable("add_child").bindv(&varray![&socket, true, InternalMode::BACK.ord()]);
-        if skeleton.is_node_ready() { _ = add.call(&[]) } else { add.call_deferred(&[]) }
+        let (held, skeleton) = (Handle::new(&node), Handle::new(&skeleton));
+        let pose = skeleton.peek().map(|skeleton| skeleton.get_global_transform() * anchor.get_transform());
+        let socket = HitconeSocket::new(&node, pose.unwrap_or_default());
+        anchor.set_name(SOCKET);
+        anchor.add_child(&socket);
+        let (Some(_), Some(parent)) = (held.in_tree(), skeleton.in_tree()) else { return anchor.free() };
+        if let Some(world) = godot::init::is_main_thread().then(|| World::of(&node)).flatten() {
+            world.store::<Sockets>().add(&node, Handle::new(&socket.upcast()));
+            world.store::<Attachments>().add(skeleton);
+        }
+        node.connect_flags("tree_exiting", &anchor.callable("queue_free"), ConnectFlags::ONE_SHOT);
+        // A skeleton takes no child while it sets up its children, or while one leaves. Only the first can be foreseen.
+        let add = parent.callable("add_child").bindv(&varray![&anchor, true, InternalMode::BACK.ord()]);
+        let anchor = Handle::new(&anchor);
+        if parent.is_node_ready() {
+            add.call(&[]);
+        }
+        if anchor.peek().is_none_or(|anchor| anchor.get_parent().is_some()) {
+            remount_boxes(held.get());
+        } else {
+            add.call_deferred(&[]);
+            for remount in remounts(held.get()) {
+                remount.call_deferred(&[]);
+            }
+        }
     }
 
     /// Leaves `node` where it is, no longer following a bone.
@@ -111,19 +126,34 @@ impl CombatRig {
         // The connection that frees the socket with the node is also the record of it.
         for connection in node.get_signal_connection_list("tree_exiting").iter_shared() {
             let callable: Callable = connection.at("callable").to();
-            let socket = callable.object().and_then(|socket| socket.try_cast::<Node3D>().ok());
-            if let Some(mut socket) =
-                socket.filter(|socket| socket.get_name().to_string().starts_with(SOCKET))
+            let anchor = callable.object().and_then(|anchor| anchor.try_cast::<Node3D>().ok());
+            let Some(mut anchor) = anchor.filter(|anchor| anchor.get_name().to_string().starts_with(SOCKET))
+            else {
+                continue;
+            };
+            node.disconnect("tree_exiting", &callable);
+            for mut socket in
+                anchor.get_children().iter_shared().filter_map(|child| child.try_cast::<HitconeSocket>().ok())
             {
-                node.disconnect("tree_exiting", &callable);
-                socket
-                    .get_children()
-                    .iter_shared()
-                    .for_each(|mut remote| remote.set("remote_path", &NodePath::default().to_variant()));
-                socket.queue_free();
+                socket.bind_mut().let_go();
             }
+            anchor.queue_free();
+            remount_boxes(Some(node.clone()));
         }
     }
 }
 
 const SOCKET: &str = "HitconeSocket";
+
+/// The calls that have each box at or below a node find out anew what moves it.
+fn remounts(node: Option<Gd<Node3D>>) -> Vec<Callable> {
+    let root = node.map(Gd::upcast::<Node>);
+    let hitboxes = below::<CombatHitbox3D>(root.clone()).map(|hitbox| hitbox.callable("_remount"));
+    hitboxes.chain(below::<CombatHurtbox3D>(root).map(|hurtbox| hurtbox.callable("_remount"))).collect()
+}
+
+fn remount_boxes(node: Option<Gd<Node3D>>) {
+    for remount in remounts(node) {
+        remount.call(&[]);
+    }
+}

@@ -64,8 +64,11 @@ impl Mount {
     #[inline]
     pub fn pose(&self) -> Option<Affine3A> {
         match self {
-            Self::Node(node) => Some(to_affine(node.live()?.global_transform())),
-            Self::Bone { poses, bone, offset } => Some(poses.place()? * poses.bone(*bone)? * *offset),
+            Self::Node(node) => Some(to_affine(node.live()?.get_global_transform())),
+            Self::Bone { poses, bone, offset } => {
+                let (skeleton, place) = poses.placed()?;
+                Some(place * poses.bone_of(&skeleton, *bone) * *offset)
+            }
         }
     }
 }

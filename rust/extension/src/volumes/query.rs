@@ -2,12 +2,12 @@ use std::rc::Rc;
 
 use godot::classes::Shape3D;
 use godot::prelude::*;
-use hitcone_core::geometry::{Motion, PoseError, Touch};
-use hitcone_core::volumes::{Probe, Search};
+use hitcone_core::geometry::{Path, PoseError, Touch};
+use hitcone_core::volumes::{Found, HurtboxId, Probe, Search, VolumeId};
 
-use super::bodies::BodySweep;
+use super::bodies::sweep_bodies;
 use super::hit::CombatHit;
-use super::system::VolumeSystem;
+use super::registry::SharedRegistry;
 use crate::scene::convert::{object, to_affine, to_core};
 use crate::scene::thread::refused_off_main;
 use crate::scene::{
@@ -30,10 +30,12 @@ pub struct CombatQuery3D {
     #[var]
     exclude: List,
     /// Sees the hurtboxes as they were this long ago, within `CombatWorld3D.history_seconds`. Bodies are not rewound.
-    #[var]
+    #[var(get, set)]
     rewind_seconds: Amount,
+    /// The time that `rewind_to` gave, which stands in for `rewind_seconds` until that is set again.
+    rewind_time: Option<f64>,
     world: Rc<World>,
-    system: Rc<VolumeSystem>,
+    registry: Rc<SharedRegistry>,
     tree: Gd<SceneTree>,
 }
 
@@ -49,10 +51,38 @@ impl CombatQuery3D {
             body_mask: 0,
             exclude: List::default(),
             rewind_seconds,
-            system: world.system(),
+            rewind_time: None,
+            registry: world.store(),
             world,
             tree: scene_tree()?,
         }))
+    }
+
+    /// Sees the hurtboxes as they were at a time from `CombatWorld3D.get_time`, until `rewind_seconds` is set again.
+    #[func]
+    fn rewind_to(&mut self, time: f64) {
+        if time.is_finite() {
+            self.rewind_time = Some(time);
+        } else {
+            report("CombatQuery3D.rewind_to: time must be finite");
+        }
+    }
+
+    #[func]
+    fn get_rewind_seconds(&self) -> f64 {
+        match self.rewind_time {
+            None => self.rewind_seconds.get(),
+            Some(_) if refused_off_main("CombatQuery3D") => 0.0,
+            Some(time) => (self.world.simulation.borrow().volumes.time() - time).max(0.0),
+        }
+    }
+
+    #[func]
+    fn set_rewind_seconds(&mut self, rewind_seconds: f64) {
+        self.rewind_seconds.set(rewind_seconds);
+        if self.rewind_seconds.get() == rewind_seconds {
+            self.rewind_time = None;
+        }
     }
 
     /// All that the shape touches on its way from one pose to the other, along the arc if it turns.
@@ -81,14 +111,36 @@ impl CombatQuery3D {
     /// All that the ray passes through.
     #[func]
     fn raycast_all(&self, from: Vector3, to: Vector3) -> Array<Gd<CombatHit>> {
+        into_array(self.cast_ray("raycast_all", from, to, false))
+    }
+
+    /// The first thing that the ray meets, or null.
+    #[func]
+    fn raycast(&self, from: Vector3, to: Vector3) -> Option<Gd<CombatHit>> {
+        self.cast_ray("raycast", from, to, true).into_iter().next().map(CombatHit::into_gd)
+    }
+}
+
+fn into_array(hits: Vec<CombatHit>) -> Array<Gd<CombatHit>> {
+    hits.into_iter().map(CombatHit::into_gd).collect()
+}
+
+impl CombatQuery3D {
+    /// Hurtboxes alone would be a wrong answer where bodies are asked for: a shot would pass through walls.
+    fn is_refused(&self) -> bool {
+        refused_off_main("CombatQuery3D")
+            || (self.body_mask != 0 && refused_outside_physics("a query with a body_mask"))
+    }
+
+    fn cast_ray(&self, call: &str, from: Vector3, to: Vector3, only_first: bool) -> Vec<CombatHit> {
         if self.is_refused() {
-            return Array::new();
+            return Vec::new();
         }
         let (from, to) = (to_core(from), to_core(to));
         let length = from.distance(to);
         if !length.is_finite() {
-            report("CombatQuery3D.raycast_all: from and to must be finite");
-            return Array::new();
+            report(format!("CombatQuery3D.{call}: from and to must be finite"));
+            return Vec::new();
         }
         let rays = (self.body_mask != 0).then(|| Rays::new(&self.world, self.body_mask as u32));
         let bodies = rays.iter().flat_map(|rays| rays.pierce(from, to)).map(|body| {
@@ -97,18 +149,11 @@ impl CombatQuery3D {
                 point: body.point,
                 normal: body.normal,
                 direction: (to - from) / length,
+                travel: length,
             };
             (body, touch)
         });
-        self.collect(Probe::Ray(from, to), bodies)
-    }
-}
-
-impl CombatQuery3D {
-    /// Hurtboxes alone would be a wrong answer where bodies are asked for: a shot would pass through walls.
-    fn is_refused(&self) -> bool {
-        refused_off_main("CombatQuery3D")
-            || (self.body_mask != 0 && refused_outside_physics("a query with a body_mask"))
+        self.collect(Probe::Ray(from, to), bodies, only_first)
     }
 
     fn sweep(
@@ -120,45 +165,67 @@ impl CombatQuery3D {
         let (shape, from, to) = (shapes::to_core_shape(resource.as_ref())?, to_affine(from), to_affine(to));
         PoseError::check(&from).and(PoseError::check(&to)).map_err(|error| error.to_string())?;
         let resource = resource.filter(|_| self.body_mask != 0);
-        let bodies = resource.and_then(|resource| {
-            BodySweep::new(
+        let bodies = resource.map(|resource| {
+            sweep_bodies(
                 &self.world,
                 self.body_mask as u32,
                 (&resource, &shape),
-                Motion::new(&from, &to),
+                &Path::arc(&from, &to),
                 [0.0, 1.0],
             )
         });
-        Ok(self.collect(Probe::Shape(&shape, &from, &to), bodies.into_iter().flatten()))
+        Ok(into_array(self.collect(Probe::Shape(&shape, &from, &to), bodies.into_iter().flatten(), false)))
     }
 
-    fn collect(&self, probe: Probe, bodies: impl Iterator<Item = (BodyHit, Touch)>) -> Array<Gd<CombatHit>> {
+    /// Near to far. With `only_first`, all but the first may be left out.
+    fn collect(
+        &self,
+        probe: Probe,
+        bodies: impl Iterator<Item = (BodyHit, Touch)>,
+        only_first: bool,
+    ) -> Vec<CombatHit> {
         let excluded: Vec<Handle> =
             self.exclude.iter_shared().filter_map(|node| Some(Some(object(&node)?).into())).collect();
-        let found = {
-            let mut registry = self.system.registry.borrow_mut();
-            registry.prepare_query(&probe);
-            let sees_paused = self.tree.is_instance_valid() && self.tree.is_paused();
-            registry.core.query(&Search {
-                probe,
-                mask: self.hurt_mask as u32,
-                rewind_seconds: self.rewind_seconds.get(),
-                sees_paused,
-            })
+        let sees_paused = self.tree.is_instance_valid() && self.tree.is_paused();
+        // The last step's own time asks for its record, and not for what the game has changed since.
+        let least_rewind = if self.rewind_time.is_some() { f64::MIN_POSITIVE } else { 0.0 };
+        let search = Search {
+            probe,
+            mask: self.hurt_mask as u32,
+            rewind_seconds: self.get_rewind_seconds().max(least_rewind),
+            sees_paused,
         };
-        let is_excluded = |key: u64| excluded.iter().any(|node| node.key() == key);
-        let hurtboxes = found.iter().filter(|found| {
-            !is_excluded(found.label.node.key()) && !is_excluded(found.label.combatant().key())
-        });
-        let hits = hurtboxes.map(|found| {
-            CombatHit::new(None, Some(&found.label), &found.touch).with_distance(found.distance)
-        });
-        if self.body_mask == 0 {
-            return hits.map(CombatHit::into_gd).collect();
+        let mut hits = Vec::new();
+        {
+            let (registry, simulation) = (self.registry.borrow(), &mut *self.world.simulation.borrow_mut());
+            let (volumes, combatants) = (&mut simulation.volumes, &simulation.combatants);
+            let is_wanted = |id: HurtboxId| {
+                excluded.iter().all(|node| {
+                    let identity = &registry.hurtboxes[id].identity;
+                    node.key() != identity.node.key() && node.key() != identity.combatant().key()
+                })
+            };
+            let mut add = |found: Found| {
+                let identity = &registry.hurtboxes[found.hurtbox].identity;
+                hits.push(CombatHit::new(None, Some(identity), &found.touch).with_distance(found.distance));
+            };
+            volumes.preview_fresh_hurtboxes(|id| registry.pose_of(VolumeId::Hurt(id)));
+            if only_first {
+                volumes.query_first(&search, combatants, is_wanted).into_iter().for_each(&mut add);
+            } else {
+                volumes
+                    .query(&search, combatants)
+                    .into_iter()
+                    .filter(|found| is_wanted(found.hurtbox))
+                    .for_each(&mut add);
+            }
         }
-        let mut hits: Vec<_> = hits.collect();
+        if self.body_mask == 0 {
+            return hits;
+        }
         let excluded: Vec<_> = excluded.iter().collect();
-        for (body, touch) in bodies.filter(|(body, _)| !body.belongs_to(&excluded)) {
+        let most = if only_first { 1 } else { usize::MAX };
+        for (body, touch) in bodies.filter(|(body, _)| !body.belongs_to(&excluded)).take(most) {
             hits.push(
                 CombatHit::new(None, None, &touch)
                     .with_collider(body.collider.into())
@@ -166,6 +233,6 @@ impl CombatQuery3D {
             );
         }
         hits.sort_by_key(CombatHit::rank);
-        hits.into_iter().map(CombatHit::into_gd).collect()
+        hits
     }
 }

@@ -1,107 +1,111 @@
-//! The boxes of one world: what the core knows of each, and where its pose is read from.
+//! The box nodes of one world: the id of each in the simulation, and where its pose is read from.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use godot::classes::Shape3D;
 use godot::prelude::*;
-use hitcone_core::geometry::Shape;
-use hitcone_core::teams::InheritedTeam;
-use hitcone_core::volumes::{HitRules, HitboxId, HurtRules, HurtboxId, RigId, Setup, VolumeId, Volumes};
-use rustc_hash::FxHashMap;
+use hitcone_core::glam::Affine3A;
+use hitcone_core::volumes::{
+    CarrierId, HitRules, HitWindow, HitboxId, HurtRules, HurtboxId, Setup, VolumeId, WindowOwner,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
 use slotmap::SecondaryMap;
 
-use super::gather::Rig;
+use super::carrier::Ride;
+use super::identity::BoxIdentity;
 use super::mount::Mount;
-use super::shared::Membership;
-use crate::scene::{Handle, World, shapes};
-use crate::timeline::{WindowFeed, WindowSource};
+use super::rigs::{Member, Rigs};
+use crate::scene::{Handle, NodeTable, World, shapes};
+use crate::timeline::{Defence, WindowLink, WindowSource, remove_defence, set_defence, set_listed_windows};
 
-/// What a hit says about a box. It outlives the node, for the contacts that end with it.
-pub struct BoxIdentity {
-    pub node: Handle<Node3D>,
-    pub details: RefCell<Details>,
-}
-
-#[derive(Clone, Default)]
-pub struct Details {
-    pub combatant: Handle,
-    pub tag: StringName,
-    pub payload: Variant,
-}
-
-impl BoxIdentity {
-    pub fn new(node: &Gd<Node3D>) -> Rc<Self> {
-        Rc::new(Self { node: Handle::new(node), details: RefCell::default() })
-    }
-
-    pub fn describe(&self, combatant: Handle, tag: StringName, payload: Variant) {
-        self.details.replace(Details { combatant, tag, payload });
-    }
-
-    pub fn combatant(&self) -> Handle {
-        self.details.borrow().combatant.clone()
-    }
-}
+pub type SharedRegistry = RefCell<Registry>;
 
 pub enum BoxRules {
-    Hit { rules: HitRules, body_mask: u32, window: WindowSource },
-    Hurt(HurtRules),
+    Hit { rules: HitRules, walls: Option<WallSettings>, window: WindowSource },
+    Hurt { rules: HurtRules, defence: Option<Defence> },
+}
+
+/// Which physics bodies a hitbox meets.
+pub struct WallSettings {
+    pub mask: u32,
+    /// The hitbox's, as the engine needs it.
+    pub shape: Gd<Shape3D>,
+    /// If false, the bodies of combatants that have hurtboxes are left out.
+    pub meets_fighters: bool,
 }
 
 /// A box's settings, as its node has them.
 pub struct Description {
+    pub identity: Rc<BoxIdentity>,
     pub shape: Option<Gd<Shape3D>>,
     pub mount: Result<Mount, String>,
+    /// Changes when the `bone`, the `skeleton` or a node above the box does.
+    pub mount_number: u32,
+    /// There is one whenever there is a mount.
+    pub ride: Option<Rc<Ride>>,
+    /// Where it is, if it has just been paused or let go on.
+    pub pose: Option<Affine3A>,
     pub enabled: bool,
     pub paused: bool,
     pub team: i64,
     pub box_rules: BoxRules,
 }
 
+/// A box that is in the tree.
 pub struct Entry {
-    pub label: Rc<BoxIdentity>,
-    /// Both are there, or the box has a problem.
-    pub placed: Option<(Mount, Shape)>,
+    pub identity: Rc<BoxIdentity>,
+    /// None while the box has a problem.
+    pub mount: Option<Mount>,
+    pub ride: Option<Rc<Ride>>,
     pub enabled: bool,
-    paused: bool,
-    team: i64,
-    inherited_team: InheritedTeam,
 }
 
 impl Entry {
     /// Its mount, if its pose is worth reading.
     #[inline]
-    pub fn mount(&self, even_if_disabled: bool) -> Option<&Mount> {
-        self.placed.as_ref().filter(|_| self.enabled || even_if_disabled).map(|(mount, _)| mount)
+    pub fn mount_to_read(&self, even_if_disabled: bool) -> Option<&Mount> {
+        if self.enabled || even_if_disabled { self.mount.as_ref() } else { None }
     }
 }
 
 pub struct HitEntry {
     pub entry: Entry,
-    /// The physics layers that stop it, and its shape as the engine needs it.
-    pub walls: Option<(u32, Gd<Shape3D>)>,
+    pub walls: Option<WallSettings>,
+    /// With walls: the nodes that move its carrier, farthest first.
+    pub vehicles: Vec<(CarrierId, Handle<Node3D>)>,
     pub window: WindowSource,
-    pub feed: Option<WindowFeed>,
+    /// None if it has no window.
+    pub link: Option<WindowLink>,
+    pub setup: Setup,
+    rules: HitRules,
+}
+
+impl HitEntry {
+    /// Tells the simulation of its settings, with the mixer that plays its window now.
+    pub fn configure(&self, id: HitboxId, world: &World) {
+        let window =
+            self.link.as_ref().map(|link| HitWindow { mixer: link.mixer(), name: self.window.name.clone() });
+        let rules = HitRules { window, ..self.rules.clone() };
+        world.simulation.borrow_mut().configure_hitbox(id, self.setup.clone(), rules);
+    }
 }
 
 #[derive(Default)]
 pub struct Registry {
-    pub core: Volumes<Rc<BoxIdentity>>,
+    /// These two also have the boxes that have left the tree.
+    hitbox_nodes: NodeTable<HitboxId, Node3D>,
+    hurtbox_nodes: NodeTable<HurtboxId, Node3D>,
+    pub carriers: NodeTable<CarrierId, Node3D>,
     pub hitboxes: SecondaryMap<HitboxId, HitEntry>,
     pub hurtboxes: SecondaryMap<HurtboxId, Entry>,
-    /// The hurtboxes of one combatant on one skeleton.
-    pub rigs: SecondaryMap<RigId, Rig>,
-    /// By skeleton and combatant.
-    rig_ids: FxHashMap<(usize, u64), RigId>,
-    rig_of: SecondaryMap<HurtboxId, (usize, u64)>,
+    pub rigs: Rigs,
     /// Hurtboxes that ride no bone.
     pub boneless: SecondaryMap<HurtboxId, ()>,
-    /// Boxes that no step has seen where they are now.
-    pub fresh: Vec<VolumeId>,
+    /// Boxes that have left the tree, and whose contacts the next step may have to end.
+    pub departed: FxHashMap<VolumeId, Rc<BoxIdentity>>,
     /// Reported at the next step, as a box made in code gets its settings one by one.
     pub problems: FxHashMap<VolumeId, String>,
-    teams_revision: u64,
 }
 
 impl Registry {
@@ -117,54 +121,56 @@ impl Registry {
         hitboxes.chain(self.hurtboxes.iter().map(|(id, entry)| (VolumeId::Hurt(id), entry)))
     }
 
-    /// Adds the box, or brings it up to date.
-    pub fn update(&mut self, member: &Membership, description: Description) -> VolumeId {
-        let Description { shape: resource, mount, enabled, paused, team, box_rules } = description;
-        let placed = shapes::to_core_shape(resource.as_ref()).and_then(|shape| Ok((mount?, shape)));
-        let problem = placed.as_ref().err().cloned();
-        let combatant = member.combatant.key();
-        let before = member.id.and_then(|id| self.entry(id));
-        let mut inherited_team = before.map(|entry| entry.inherited_team).unwrap_or_default();
-        let resolved_team = inherited_team.resolve(&member.world.targets.borrow().teams, combatant, team);
-        let label = member.label.clone();
-        let entry = Entry { label, placed: placed.ok(), enabled, paused, team, inherited_team };
-        let shape = entry.placed.as_ref().map(|(_, shape)| shape.clone());
-        let setup = Setup { shape, combatant, team: resolved_team, enabled, paused };
-        let runs = |entry: &Entry| entry.mount(false).is_some() && !entry.paused;
-        let starts = runs(&entry) && !before.is_some_and(runs);
-        let is_new = member.id.is_none();
+    /// The box as the last step knew it. If it has left the tree since, that is so even if it has come back.
+    pub fn identity_at_last_step(&self, id: VolumeId) -> Option<&Rc<BoxIdentity>> {
+        self.departed.get(&id).or_else(|| Some(&self.entry(id)?.identity))
+    }
 
+    /// Puts the box in the world, or brings it up to date.
+    pub fn update(&mut self, world: &Rc<World>, description: Description) -> VolumeId {
+        let Description {
+            identity,
+            shape: resource,
+            mount,
+            mount_number,
+            ride,
+            pose,
+            enabled,
+            paused,
+            team,
+            box_rules,
+        } = description;
+        let (shape, mount, problem) = match (shapes::to_core_shape(resource.as_ref()), mount) {
+            (Ok(shape), Ok(mount)) => (Some(shape), Some(mount), None),
+            (Err(problem), _) | (_, Err(problem)) => (None, None, Some(problem)),
+        };
+        let combatant = world.combatant_id(&identity.combatant());
+        let carrier = ride.as_ref().map(|ride| self.carrier_id(world, &ride.carrier));
+        let origin =
+            ride.as_ref().and_then(|ride| ride.origin.as_ref()).map(|node| self.carrier_id(world, node));
+        let setup =
+            Setup { shape, combatant, team, enabled, paused, mount: mount_number, carrier, origin, pose };
+        let entry = Entry { identity, mount, ride, enabled };
         let id = match box_rules {
-            BoxRules::Hit { rules, body_mask, window } => {
-                let id = match member.id {
-                    Some(VolumeId::Hit(id)) => id,
-                    _ => self.core.add_hitbox(member.label.clone(), setup.clone(), rules),
-                };
-                self.core.configure_hitbox(id, setup, rules);
-                let kept = self
-                    .hitboxes
-                    .remove(id)
-                    .filter(|before| before.window.is_same(&window))
-                    .and_then(|before| before.feed);
-                let feed = rules.windowed.then(|| kept.unwrap_or_else(|| WindowFeed::new(window.clone())));
-                let walls = resource.filter(|_| body_mask != 0).map(|shape| (body_mask, shape));
-                self.hitboxes.insert(id, HitEntry { entry, walls, window, feed });
-                VolumeId::Hit(id)
+            BoxRules::Hit { mut rules, walls, window } => {
+                let mut vehicles = Vec::new();
+                if let Some(ride) = entry.ride.as_ref().filter(|_| walls.is_some()) {
+                    rules.is_held_out = ride.is_on_a_limb || window.is_set();
+                    vehicles.extend(
+                        ride.vehicles.iter().map(|node| (self.carrier_id(world, node), node.clone())),
+                    );
+                }
+                VolumeId::Hit(self.update_hitbox(
+                    world,
+                    HitEntry { entry, walls, vehicles, window, link: None, setup, rules },
+                ))
             }
-            BoxRules::Hurt(rules) => {
-                let id = match member.id {
-                    Some(VolumeId::Hurt(id)) => id,
-                    _ => self.core.add_hurtbox(member.label.clone(), setup.clone(), rules, None),
-                };
-                self.core.configure_hurtbox(id, setup, rules);
-                self.hurtboxes.insert(id, entry);
-                self.assign_rig(id, combatant);
+            BoxRules::Hurt { rules, defence } => {
+                let id = self.update_hurtbox(world, entry, setup, rules);
+                set_defence(world, WindowOwner::Hurt(id), defence);
                 VolumeId::Hurt(id)
             }
         };
-        if starts || is_new {
-            self.mark_fresh(id);
-        }
         match problem {
             Some(problem) => self.problems.insert(id, problem),
             None => self.problems.remove(&id),
@@ -172,82 +178,114 @@ impl Registry {
         id
     }
 
-    /// Puts a hurtbox in the rig of its skeleton, or among those that ride no bone.
-    fn assign_rig(&mut self, id: HurtboxId, combatant: u64) {
-        let poses = self.hurtboxes[id].mount(true).and_then(Mount::poses).cloned();
-        let key = poses.as_ref().map(|poses| (Rc::as_ptr(poses).addr(), combatant));
-        let before = self.rig_of.get(id).copied();
-        if let Some((key, poses)) = key.zip(poses) {
-            let rig = *self.rig_ids.entry(key).or_insert_with(|| self.core.add_rig());
-            self.core.move_to_rig(id, Some(rig));
-            if let Some(entry) = self.rigs.entry(rig) {
-                entry.or_insert_with(|| Rig::new(poses)).forget_members();
+    /// False, with nothing changed, if the box has a problem or its skeleton has changed.
+    pub fn try_to_enable(&mut self, world: &World, id: VolumeId, enabled: bool) -> bool {
+        let mount = self.entry(id).and_then(|entry| entry.mount.as_ref());
+        if mount.is_none_or(|mount| mount.poses().is_some_and(|poses| poses.is_stale())) {
+            return false;
+        }
+        match id {
+            VolumeId::Hit(id) => {
+                self.hitboxes[id].entry.enabled = enabled;
+                self.hitboxes[id].setup.enabled = enabled;
             }
-            self.rig_of.insert(id, key);
+            VolumeId::Hurt(id) => {
+                self.hurtboxes[id].enabled = enabled;
+                self.rigs.set_enabled(id, enabled);
+            }
+        }
+        world.simulation.borrow_mut().volumes.set_enabled(id, enabled);
+        true
+    }
+
+    fn carrier_id(&mut self, world: &World, node: &Handle<Node3D>) -> CarrierId {
+        self.carriers.id_or_add(node, || world.simulation.borrow_mut().volumes.carriers.add())
+    }
+
+    fn update_hitbox(&mut self, world: &Rc<World>, mut hitbox: HitEntry) -> HitboxId {
+        let add = || world.simulation.borrow_mut().volumes.new_hitbox();
+        let id = self.hitbox_nodes.id_or_add(&hitbox.entry.identity.node, add);
+        let before = self.hitboxes.remove(id);
+        if hitbox.window.is_set() {
+            let kept =
+                before.filter(|before| before.window.is_same(&hitbox.window)).and_then(|before| before.link);
+            hitbox.link = Some(kept.unwrap_or_else(|| WindowLink::new(world, hitbox.window.clone())));
+        }
+        set_listed_windows(
+            world,
+            WindowOwner::Hit(id),
+            hitbox.link.is_some().then(|| hitbox.window.table.clone()),
+        );
+        hitbox.configure(id, world);
+        hitbox.setup.pose = None;
+        self.hitboxes.insert(id, hitbox);
+        id
+    }
+
+    fn update_hurtbox(
+        &mut self,
+        world: &World,
+        entry: Entry,
+        setup: Setup,
+        mut rules: HurtRules,
+    ) -> HurtboxId {
+        let volumes = &mut world.simulation.borrow_mut().volumes;
+        let id = self.hurtbox_nodes.id_or_add(&entry.identity.node, || volumes.new_hurtbox());
+        self.rigs.remove(id);
+        if let Some(Mount::Bone { poses, bone, offset }) = &entry.mount {
+            rules.rig = Some(poses.key());
+            self.rigs.insert(poses, Member { id, bone: *bone, offset: *offset, enabled: entry.enabled });
             self.boneless.remove(id);
         } else {
-            if self.rig_of.remove(id).is_some() {
-                self.core.move_to_rig(id, None);
-            }
             self.boneless.insert(id, ());
         }
-        if before != key {
-            self.tidy_rig(before);
-        }
+        volumes.configure_hurtbox(id, setup, rules);
+        self.hurtboxes.insert(id, entry);
+        id
     }
 
-    fn tidy_rig(&mut self, key: Option<(usize, u64)>) {
-        let Some((key, &rig)) = key.and_then(|key| Some((key, self.rig_ids.get(&key)?))) else { return };
-        if self.core.rig_members(rig).is_empty() {
-            self.rig_ids.remove(&key);
-            self.rigs.remove(rig);
-        } else {
-            self.rigs[rig].forget_members();
-        }
-    }
-
-    pub fn remove(&mut self, id: VolumeId) {
-        self.core.remove(id);
+    /// For a box that leaves the tree.
+    pub fn withdraw(&mut self, world: &World, id: VolumeId) {
+        world.simulation.borrow_mut().volumes.withdraw(id);
         self.problems.remove(&id);
-        match id {
-            VolumeId::Hit(id) => _ = self.hitboxes.remove(id),
-            VolumeId::Hurt(id) => {
-                self.hurtboxes.remove(id);
-                self.boneless.remove(id);
-                let key = self.rig_of.remove(id);
-                self.tidy_rig(key);
+        let entry = match id {
+            VolumeId::Hit(id) => {
+                set_listed_windows(world, WindowOwner::Hit(id), None);
+                self.hitboxes.remove(id).map(|hitbox| hitbox.entry)
             }
+            VolumeId::Hurt(id) => {
+                remove_defence(world, WindowOwner::Hurt(id));
+                self.rigs.remove(id);
+                self.boneless.remove(id);
+                self.hurtboxes.remove(id)
+            }
+        };
+        if let Some(entry) = entry {
+            self.departed.entry(id).or_insert(entry.identity);
         }
     }
 
-    pub fn reset_sweep(&mut self, id: VolumeId) {
-        self.core.reset_sweep(id);
-        self.mark_fresh(id);
+    /// Removes the boxes of freed nodes from the simulation.
+    pub fn remove_freed(&mut self, world: &World) {
+        let volumes = &mut world.simulation.borrow_mut().volumes;
+        self.hitbox_nodes
+            .remove_freed(|id| self.hitboxes.contains_key(id), |id| volumes.remove(VolumeId::Hit(id)));
+        self.hurtbox_nodes
+            .remove_freed(|id| self.hurtboxes.contains_key(id), |id| volumes.remove(VolumeId::Hurt(id)));
     }
 
-    fn mark_fresh(&mut self, id: VolumeId) {
-        // A world that is never stepped never empties the list.
-        if self.fresh.len() > 2 * (self.hitboxes.len() + self.hurtboxes.len()) {
-            let mut seen = rustc_hash::FxHashSet::default();
-            let mut fresh = std::mem::take(&mut self.fresh);
-            fresh.retain(|id| self.entry(*id).is_some() && seen.insert(*id));
-            self.fresh = fresh;
+    /// Gives the identities that it has let go, to be dropped when no borrow is held.
+    pub fn prune(&mut self, world: &World) -> Vec<Rc<BoxIdentity>> {
+        if self.hitbox_nodes.has_grown() || self.hurtbox_nodes.has_grown() {
+            self.remove_freed(world);
         }
-        self.fresh.push(id);
-    }
-
-    /// Passes on the teams of `CombatTarget3D`s that have come, gone or changed.
-    pub fn refresh_teams(&mut self, world: &World) {
-        let teams = &world.targets.borrow().teams;
-        if self.teams_revision == teams.revision() {
-            return;
+        self.carriers.prune(|id| world.simulation.borrow_mut().volumes.carriers.remove(id));
+        // A world that is never stepped never empties `departed`.
+        let volumes = &world.simulation.borrow().volumes;
+        if self.departed.len() <= 4 * volumes.contacts().len() {
+            return Vec::new();
         }
-        self.teams_revision = teams.revision();
-        let hitboxes = self.hitboxes.iter_mut().map(|(id, hitbox)| (VolumeId::Hit(id), &mut hitbox.entry));
-        let hurtboxes = self.hurtboxes.iter_mut().map(|(id, entry)| (VolumeId::Hurt(id), entry));
-        for (id, entry) in hitboxes.chain(hurtboxes) {
-            let team = entry.inherited_team.resolve(teams, entry.label.combatant().key(), entry.team);
-            self.core.set_team(id, team);
-        }
+        let touching: FxHashSet<_> = volumes.contacts().flatten().collect();
+        self.departed.extract_if(|id, _| !touching.contains(id)).map(|(_, identity)| identity).collect()
     }
 }

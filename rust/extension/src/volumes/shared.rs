@@ -1,39 +1,95 @@
 //! The members that hitboxes and hurtboxes have in common. An extension class cannot extend another,
 //! so a macro writes them into both.
 
+use std::cell::RefCell;
+use std::hash::BuildHasher;
 use std::rc::Rc;
 
+use godot::classes::Skeleton3D;
 use godot::prelude::*;
+use hitcone_core::glam::Affine3A;
 use hitcone_core::volumes::VolumeId;
+use rustc_hash::FxBuildHasher;
 
+use super::carrier::Ride;
+use super::identity::BoxIdentity;
 use super::mount::Mount;
-use super::registry::BoxIdentity;
-use super::system::VolumeSystem;
+use super::registry::SharedRegistry;
+use crate::scene::combatant::lineage;
 use crate::scene::{Handle, World};
 
 /// A box's place in its world.
 pub struct Membership {
     pub world: Rc<World>,
-    pub system: Rc<VolumeSystem>,
-    pub label: Rc<BoxIdentity>,
+    pub registry: Rc<SharedRegistry>,
+    pub identity: Rc<BoxIdentity>,
     pub id: Option<VolumeId>,
     /// Found on entering the tree, and when the property is set.
     pub combatant: Handle,
     /// Kept here too, so that a skeleton's copied poses outlive a change of settings.
     pub mount: Option<Mount>,
+    /// None until it is next needed.
+    pub ride: Option<Rc<Ride>>,
+    pub is_paused: bool,
+    /// A hash of the nodes above it.
+    lineage: u64,
 }
 
 impl Membership {
     pub fn new(node: &Gd<Node3D>, combatant: Option<Gd<Node>>) -> Option<Self> {
-        let world = World::of(node)?;
+        let world = World::entered_by(node)?;
         Some(Self {
-            system: world.system(),
+            registry: world.store(),
             world,
-            label: BoxIdentity::new(node),
+            identity: Rc::new(BoxIdentity { node: Handle::new(node), details: RefCell::default() }),
             id: None,
             combatant: combatant.into(),
             mount: None,
+            ride: None,
+            is_paused: false,
+            lineage: lineage(node),
         })
+    }
+
+    pub fn leave(self) {
+        if let Some(id) = self.id {
+            self.registry.borrow_mut().withdraw(&self.world, id);
+        }
+    }
+
+    /// Clips and pools switch boxes all the time, so a sound box does not describe itself anew for that.
+    /// False if it must.
+    pub fn try_to_enable(&self, enabled: bool) -> bool {
+        godot::init::is_main_thread()
+            && self.id.is_some_and(|id| self.registry.borrow_mut().try_to_enable(&self.world, id, enabled))
+    }
+
+    /// Takes up the box's mount, and gives what it then rides.
+    pub fn mount_on(&mut self, mount: Option<Mount>) -> Option<Rc<Ride>> {
+        let skeleton_of = |mount: &Option<Mount>| mount.as_ref().and_then(Mount::poses).map(Rc::as_ptr);
+        if skeleton_of(&mount) != skeleton_of(&self.mount) {
+            self.ride = None;
+        }
+        self.mount = mount;
+        let (mount, node) = (self.mount.as_ref()?, self.identity.node.peek()?);
+        Some(
+            self.ride
+                .get_or_insert_with(|| Rc::new(Ride::new(&self.world, node, mount, &self.combatant)))
+                .clone(),
+        )
+    }
+
+    /// The box's pose, if this is a change.
+    pub fn set_paused(&mut self, is_paused: bool) -> Option<Affine3A> {
+        if std::mem::replace(&mut self.is_paused, is_paused) == is_paused {
+            None
+        } else {
+            self.mount.as_ref()?.pose()
+        }
+    }
+
+    pub fn mount_number(&self, skeleton: &Handle<Skeleton3D>, bone: &GString) -> u32 {
+        FxBuildHasher.hash_one((self.lineage, skeleton.key(), bone.chars())) as u32
     }
 }
 
@@ -92,7 +148,7 @@ macro_rules! volume_class {
                     }
                     Told::EXIT_WORLD => {
                         if let Some(member) = self.membership.take() {
-                            member.id.inspect(|id| member.system.registry.borrow_mut().remove(*id));
+                            member.leave();
                         }
                     }
                     Told::LOCAL_TRANSFORM_CHANGED | Told::PATH_RENAMED | Told::PAUSED | Told::UNPAUSED | Told::DISABLED | Told::ENABLED => self.sync(),
@@ -141,10 +197,10 @@ macro_rules! volume_class {
             /// Call it after moving the box by a jump, so that the next step does not sweep the way between.
             #[func]
             fn reset_sweep(&self) {
-                if let Some(member) = &self.membership
+                if let Some((world, id)) = self.volume_id()
                     && !$crate::scene::thread::deferred_to_main(&self.to_gd(), "reset_sweep", &[])
                 {
-                    member.id.inspect(|id| member.system.registry.borrow_mut().reset_sweep(*id));
+                    world.simulation.borrow_mut().volumes.reset_sweep(id);
                 }
             }
 
@@ -162,14 +218,16 @@ macro_rules! volume_class {
                     before.disconnect("changed", &on_changed);
                 }
                 if let Some(shape) = self.shape.as_mut().filter(|shape| !shape.is_connected("changed", &on_changed)) {
-                    shape.connect("changed", &on_changed);
+                    // At a reimport the editor makes this connection again, which is an error unless it is counted.
+                    shape.connect_flags("changed", &on_changed, godot::classes::object::ConnectFlags::REFERENCE_COUNTED);
                 }
                 self.sync();
             }
 
             #[func]
             fn set_enabled(&mut self, enabled: bool) {
-                if std::mem::replace(&mut self.enabled, enabled) != enabled {
+                let is_changed = std::mem::replace(&mut self.enabled, enabled) != enabled;
+                if is_changed && !self.membership.as_ref().is_some_and(|member| member.try_to_enable(enabled)) {
                     self.sync();
                 }
             }
@@ -178,7 +236,6 @@ macro_rules! volume_class {
             pub fn set_bone(&mut self, bone: GString) {
                 self.bone = bone;
                 self.watch_offset();
-                self.reset_sweep();
                 self.base_mut().notify_property_list_changed();
             }
 
@@ -194,6 +251,17 @@ macro_rules! volume_class {
                 let resolved = $crate::scene::combatant::resolve(&self.base(), &self.combatant);
                 if let Some(member) = &mut self.membership {
                     member.combatant = resolved.into();
+                }
+                self.remount();
+            }
+
+            #[func(rename = _remount)]
+            fn remount(&mut self) {
+                if self.membership.is_some() && $crate::scene::thread::deferred_to_main(&self.to_gd(), "_remount", &[]) {
+                    return;
+                }
+                if let Some(member) = &mut self.membership {
+                    member.ride = None;
                 }
                 self.sync();
             }
@@ -237,17 +305,25 @@ macro_rules! volume_class {
                 }
                 let Some(mut member) = self.membership.take() else { return };
                 let mount = $crate::volumes::mount::Mount::new(&self.to_gd().upcast(), &self.skeleton, &self.bone);
-                member.mount = mount.as_ref().ok().cloned();
-                member.label.describe(member.combatant.clone(), self.get_tag(), self.payload.clone());
+                let (ride, paused) = (member.mount_on(mount.as_ref().ok().cloned()), !self.base().can_process());
+                member.identity.details.replace($crate::volumes::identity::Details {
+                    combatant: member.combatant.clone(),
+                    tag: self.get_tag(),
+                    payload: self.payload.clone(),
+                });
                 let description = $crate::volumes::registry::Description {
+                    identity: member.identity.clone(),
                     shape: self.shape.clone(),
                     mount,
+                    mount_number: member.mount_number(&self.skeleton, &self.bone),
                     enabled: self.enabled,
-                    paused: !self.base().can_process(),
+                    ride,
+                    pose: member.set_paused(paused),
+                    paused,
                     team: self.team,
                     box_rules: self.box_rules(&member.combatant),
                 };
-                member.id = Some(member.system.registry.borrow_mut().update(&member, description));
+                member.id = Some(member.registry.borrow_mut().update(&member.world, description));
                 self.membership = Some(member);
             }
         }
@@ -271,11 +347,11 @@ macro_rules! volume_class {
                 if !self.bone.is_empty() {
                     self.base_mut().set_notify_local_transform(true);
                 }
-                self.sync();
+                self.remount();
             }
 
-            pub fn volume_id(&self) -> Option<(&std::rc::Rc<$crate::volumes::system::VolumeSystem>, hitcone_core::volumes::VolumeId)> {
-                self.membership.as_ref().and_then(|member| Some((&member.system, member.id?)))
+            pub fn volume_id(&self) -> Option<(&std::rc::Rc<$crate::scene::World>, hitcone_core::volumes::VolumeId)> {
+                self.membership.as_ref().and_then(|member| Some((&member.world, member.id?)))
             }
         }
     };

@@ -3,12 +3,12 @@
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
-use godot::classes::{PhysicalBone3D, Skeleton3D, SkeletonModifier3D};
+use godot::classes::{PhysicalBone3D, PhysicalBoneSimulator3D, Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
 use hitcone_core::glam::Affine3A;
 use rustc_hash::FxHashMap;
 
-use crate::scene::convert::{key, to_affine};
+use crate::scene::convert::{key, object, to_affine};
 use crate::scene::{Handle, Links, Live, OffMain};
 
 pub struct SkeletonPoses {
@@ -17,7 +17,8 @@ pub struct SkeletonPoses {
     stale: Cell<bool>,
     /// The engine undoes the work of modifiers after each update, so it is copied out during one.
     modified: RefCell<Option<Links>>,
-    finals: RefCell<Vec<(i32, Option<Affine3A>)>>,
+    /// By bone, for those that a box rides.
+    finals: RefCell<FxHashMap<i32, Option<Affine3A>>>,
     _links: Links,
 }
 
@@ -31,14 +32,16 @@ pub fn stale_count() -> u64 {
     STALE_COUNT.get()
 }
 
+fn modifies(child: &Gd<Node>) -> bool {
+    child.is_dynamic_class_of::<SkeletonModifier3D>() || child.is_dynamic_class_of::<PhysicalBone3D>()
+}
+
 impl SkeletonPoses {
     /// The skeleton must be in the tree.
     pub fn of(skeleton: &Gd<Skeleton3D>, bone: i32) -> Rc<Self> {
         let known = BY_SKELETON.with_borrow(|known_poses| known_poses.get(&key(skeleton))?.upgrade());
         let poses = known.filter(|poses| !poses.is_stale()).unwrap_or_else(|| Self::new(skeleton));
-        if !poses.finals.borrow().iter().any(|(watched, _)| *watched == bone) {
-            poses.finals.borrow_mut().push((bone, None));
-        }
+        poses.finals.borrow_mut().entry(bone).or_default();
         poses
     }
 
@@ -48,9 +51,15 @@ impl SkeletonPoses {
             for signal in ["tree_exiting", "bone_list_changed"] {
                 links.add(skeleton, signal, OffMain::Defer, this, |poses, _| poses.mark_stale());
             }
-            links.add(skeleton, "child_order_changed", OffMain::Defer, this, |poses, _| {
-                poses.look_for_modifiers()
-            });
+            // Only the one child is looked at, or to add many boxes to a skeleton would take quadratic time.
+            for (signal, is_leaving) in [("child_entered_tree", false), ("child_exiting_tree", true)] {
+                links.add(skeleton, signal, OffMain::Defer, this, move |poses, arguments| {
+                    let child = object::<Node>(arguments[0]);
+                    if child.as_ref().is_none_or(modifies) {
+                        poses.look_for_modifiers(child.filter(|_| is_leaving));
+                    }
+                });
+            }
             Self {
                 skeleton: Handle::new(skeleton),
                 stale: Cell::new(false),
@@ -60,20 +69,24 @@ impl SkeletonPoses {
             }
         });
         BY_SKELETON.with_borrow_mut(|known_poses| known_poses.insert(key(skeleton), Rc::downgrade(&poses)));
-        poses.look_for_modifiers();
+        poses.look_for_modifiers(None);
         poses
     }
 
-    fn look_for_modifiers(self: &Rc<Self>) {
-        let modifies = |child: Gd<Node>| {
-            child.is_dynamic_class_of::<SkeletonModifier3D>() || child.is_dynamic_class_of::<PhysicalBone3D>()
-        };
+    fn look_for_modifiers(self: &Rc<Self>, leaving: Option<Gd<Node>>) {
         let Some(skeleton) = self.skeleton() else { return };
-        let found = skeleton.get_children().iter_shared().any(modifies);
+        let children = skeleton.get_children_ex().include_internal(true).done();
+        // Every skeleton has an internal simulator, which does nothing until there are physical bones.
+        let is_built_in = |child: &Gd<Node>| {
+            child.is_dynamic_class_of::<PhysicalBoneSimulator3D>() && !skeleton.get_children().contains(child)
+        };
+        let found = children
+            .iter_shared()
+            .any(|child| modifies(&child) && !is_built_in(&child) && Some(child) != leaving);
         if found == self.has_modifiers() {
             return;
         }
-        self.finals.borrow_mut().iter_mut().for_each(|(_, pose)| *pose = None);
+        self.finals.borrow_mut().values_mut().for_each(|pose| *pose = None);
         self.modified.replace(found.then(|| {
             let mut links = Links::default();
             let off_main = OffMain::Refuse("following the modifiers of a skeleton");
@@ -108,15 +121,20 @@ impl SkeletonPoses {
         if self.is_stale() { None } else { self.skeleton.peek() }
     }
 
-    /// The skeleton's own place in the world.
+    pub fn key(&self) -> u64 {
+        self.skeleton.key()
+    }
+
+    /// The skeleton, and its own place in the world.
     #[inline]
-    pub fn place(&self) -> Option<Affine3A> {
+    pub fn placed(&self) -> Option<(Live<'_, Skeleton3D>, Affine3A)> {
         // Its signals may be blocked, or these poses may have been made while it was already leaving.
         let Some(skeleton) = self.live().filter(Live::is_inside_tree) else {
             self.mark_stale();
             return None;
         };
-        Some(to_affine(skeleton.global_transform()))
+        let place = to_affine(skeleton.get_global_transform());
+        Some((skeleton, place))
     }
 
     #[inline]
@@ -124,21 +142,15 @@ impl SkeletonPoses {
         if self.is_stale() { None } else { self.skeleton.live() }
     }
 
-    /// A bone's latest final pose, in the skeleton's space.
-    #[inline]
-    pub fn bone(&self, bone: i32) -> Option<Affine3A> {
-        Some(self.bone_of(&self.live()?, bone))
-    }
-
-    /// The same, for a caller that reads many bones. `skeleton` must come from [`Self::live`].
+    /// A bone's latest final pose, in the skeleton's space. `skeleton` must come from [`Self::live`].
     #[inline]
     pub fn bone_of(&self, skeleton: &Live<Skeleton3D>, bone: i32) -> Affine3A {
         if self.has_modifiers()
-            && let Some((_, Some(pose))) = self.finals.borrow().iter().find(|(watched, _)| *watched == bone)
+            && let Some(Some(pose)) = self.finals.borrow().get(&bone)
         {
             return *pose;
         }
-        to_affine(skeleton.bone_global_pose(bone))
+        to_affine(skeleton.get_bone_global_pose(&bone.into()))
     }
 }
 

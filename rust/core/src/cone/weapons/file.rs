@@ -8,7 +8,7 @@ use ron::Value;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, Visitor};
 use thiserror::Error;
 
-use super::Weapon;
+use super::{Weapon, typos};
 
 pub const FORMAT_VERSION: u32 = 1;
 pub const MAX_FILE_BYTES: usize = 4 << 20;
@@ -38,6 +38,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<BTreeMap<i64, Weapon>, FileError> {
     if bytes.len() > MAX_FILE_BYTES {
         return Err(FileError::TooLarge);
     }
+    let bytes = &with_line_feeds(bytes);
     let line_at = |offset: usize| bytes[..offset].iter().filter(|byte| **byte == b'\n').count() + 1;
     let text =
         str::from_utf8(bytes).map_err(|error| FileError::Encoding { line: line_at(error.valid_up_to()) })?;
@@ -46,21 +47,33 @@ pub(super) fn parse(bytes: &[u8]) -> Result<BTreeMap<i64, Weapon>, FileError> {
     let options = ron::Options::default().with_recursion_limit(2 * MAX_DEPTH + 8);
     options.from_str_seed(text.trim_start_matches('\u{feff}'), File(&place)).map_err(|error| {
         let Place { weapon, key, blamed } = place.take();
-        let cause = match error.code {
+        let line_of = |key: &str| line_at(key.as_ptr().addr() - text.as_ptr().addr());
+        let mut line = blamed.map_or(error.span.end.line, line_of);
+        let mut cause = match error.code {
             ron::Error::ExceededRecursionLimit => format!("values are nested more than {MAX_DEPTH} deep"),
             ron::Error::ExpectedStructLike if weapon.is_none() => {
-                "expected `(version: 1, weapons: {`, but the file is empty, starts with something else, or is all comment (a comment ends only at LF or CRLF)".into()
+                "expected `(version: 1, weapons: {`, but the file is empty, starts with something else, or is all comment".into()
             }
             other => other.to_string(),
         };
+        // A text that a curly quote fails to close runs on, so the slip may lie as far back as the last key.
+        let first_suspect = key.map_or(line, line_of);
+        let mut suspects = (1..).zip(text.lines()).take(line).skip(first_suspect - 1);
+        if blamed.is_none()
+            && let Some(typo) = suspects.find_map(|(number, text)| Some((number, typos::in_line(text)?)))
+        {
+            (line, cause) = typo;
+        }
         let weapon = weapon.map(|weapon| format!("weapon {weapon}: ")).unwrap_or_default();
         let key = key.map(|key| format!("at or after key `{key}`: ")).unwrap_or_default();
-        FileError::Invalid {
-            line: blamed
-                .map_or(error.span.end.line, |key| line_at(key.as_ptr().addr() - text.as_ptr().addr())),
-            message: format!("{weapon}{key}{cause}"),
-        }
+        FileError::Invalid { line, message: format!("{weapon}{key}{cause}") }
     })
+}
+
+/// RON ends a comment only at a line feed, so one that ends in a bare carriage return would hide what follows.
+fn with_line_feeds(bytes: &[u8]) -> Vec<u8> {
+    let is_bare_return = |index: usize| bytes[index] == b'\r' && bytes.get(index + 1) != Some(&b'\n');
+    (0..bytes.len()).map(|index| if is_bare_return(index) { b'\n' } else { bytes[index] }).collect()
 }
 
 struct File<'a, 'de>(&'a RefCell<Place<'de>>);

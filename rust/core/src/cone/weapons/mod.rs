@@ -2,6 +2,7 @@
 
 mod file;
 mod row;
+mod typos;
 
 use std::collections::BTreeMap;
 

@@ -3,7 +3,7 @@
 use ron::Value;
 use thiserror::Error;
 
-use crate::cone::{Cone, Strike};
+use crate::cone::{Cone, StrikeTiming};
 
 /// The most steps, hits, targets or bounces that a row may ask for.
 pub const MAX_COUNT: usize = 1000;
@@ -343,11 +343,13 @@ impl Weapon {
     }
 
     /// When a step strikes. Neither a ranged weapon nor a step with a list of fractions has a window.
-    pub fn strike(&self, combo_step: i64, use_window: bool) -> Strike {
+    pub fn strike(&self, combo_step: i64, use_window: bool) -> StrikeTiming {
         let step = self.step(combo_step);
         match &step.damaging_frac {
-            Timing::Single(open) if use_window && !self.ranged => Strike::Window(*open, step.damage_end_frac),
-            timing => Strike::Frames(timing.fractions().to_vec()),
+            Timing::Single(open) if use_window && !self.ranged => {
+                StrikeTiming::Window(*open, step.damage_end_frac)
+            }
+            timing => StrikeTiming::Moments(timing.fractions().to_vec()),
         }
     }
 }

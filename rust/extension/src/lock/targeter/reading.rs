@@ -1,14 +1,17 @@
 //! The targeter's properties and place, as the core wants them.
 
+use godot::classes::Camera3D;
 use godot::prelude::*;
 use hitcone_core::glam::Vec3;
-use hitcone_core::lock::{Audience, LockRules, Sensor, Weights};
+use hitcone_core::lock::{Audience, LockRules, LockSetup, Sensor, Weights};
 
-use super::LockOnTargeter3D;
-use crate::lock::surroundings::Surroundings;
-use crate::scene::convert::{count, to_affine, to_core};
+use super::{LockOnTargeter3D, Membership};
+use crate::lock::LockMark;
+use crate::lock::viewpoint::Viewpoint;
+use crate::scene::convert::{count, from_key, to_affine, to_core};
 use crate::scene::thread::refused_off_main;
-use crate::scene::{Amount, combatant};
+use crate::scene::{Amount, Handle, combatant};
+use crate::target::CombatTarget3D;
 
 impl LockOnTargeter3D {
     pub(super) fn rules(&self) -> LockRules {
@@ -16,6 +19,7 @@ impl LockOnTargeter3D {
             single: self.mode == Self::MODE_SINGLE,
             max_marks: count(self.max_marks),
             range: self.sensor_range.get() as f32,
+            release_range: self.release_range.get() as f32,
             has_datalink: self.has_datalink,
             near: (self.lock_near.get(), self.lock_time_near.get()),
             far: (self.lock_far.get(), self.lock_time_far.get()),
@@ -24,11 +28,11 @@ impl LockOnTargeter3D {
     }
 
     /// Where the combatant stands.
-    pub(super) fn home(&self) -> Vec3 {
+    pub(super) fn stance(&self) -> Vec3 {
         let combatant = self
             .membership
             .as_ref()
-            .map_or_else(|| self.get_resolved_combatant(), |(_, _, combatant)| combatant.in_tree());
+            .map_or_else(|| self.get_resolved_combatant(), |member| member.combatant.in_tree());
         let placed = combatant
             .filter(|combatant| !combatant::is_level(combatant))
             .and_then(|combatant| combatant.try_cast::<Node3D>().ok());
@@ -37,31 +41,41 @@ impl LockOnTargeter3D {
         )
     }
 
-    /// Where the cursor of `MODE_MULTI` is.
-    pub fn cursor_position(&self) -> Option<Vec3> {
-        let cursor = self.state.cursor?;
-        Some(self.surroundings()?.foe(cursor).ok()?.body.center())
+    /// The living foe that the cursor of `MODE_MULTI` is on.
+    pub fn cursor(&self) -> Option<Handle<CombatTarget3D>> {
+        let viewpoint = self.viewpoint()?;
+        let cursor = viewpoint.world.simulation.borrow().locks.get(self.home?.id)?.lock.cursor?;
+        viewpoint.look(|surroundings| surroundings.foe(cursor)).ok()?;
+        Some(from_key(viewpoint.world.target(cursor).key()).into())
+    }
+
+    /// The mark of `MODE_SINGLE`, which the key would let go.
+    pub(super) fn single_mark(&self) -> Option<Gd<LockMark>> {
+        if self.mode == Self::MODE_SINGLE { self.get_current_mark() } else { None }
+    }
+
+    pub fn chosen_camera(&self) -> Option<Gd<Camera3D>> {
+        self.camera.in_tree()
     }
 
     pub(in crate::lock) fn is_in_a_world(&self) -> bool {
         self.membership.is_some()
     }
 
-    pub(in crate::lock) fn surroundings(&self) -> Option<Surroundings> {
+    pub(in crate::lock) fn viewpoint(&self) -> Option<Viewpoint> {
         if refused_off_main("LockOnTargeter3D") {
             return None;
         }
-        let (world, _, combatant) = self.membership.clone()?;
+        let Membership { world, combatant } = self.membership.clone()?;
         let (node, rules, amount) =
             (self.to_gd().upcast::<Node3D>(), self.rules(), |amount: &Amount| amount.get() as f32);
         let (pose, camera) = (
             node.get_global_transform(),
             self.camera.in_tree().or_else(|| node.get_viewport()?.get_camera_3d()),
         );
-        let team = world.targets.borrow().team_of(&combatant, self.team, &self.inherited_team);
         let sensor = Sensor {
             position: to_core(pose.origin),
-            home: self.home(),
+            home: self.stance(),
             max_origin_offset: amount(&self.max_origin_offset),
             aim_range: amount(&self.aim_range),
             range: rules.range,
@@ -69,6 +83,9 @@ impl LockOnTargeter3D {
             allows_points: self.allow_ground_points && !rules.single,
             friendly_clearance: amount(&self.friendly_clearance),
             needs_sight: rules.single && !self.has_datalink,
+            prefers_aimed_body: self.prefer_aimed_body,
+            aims_at_cylinder: self.aim_at_cylinder,
+            ignores_behind: self.ignore_behind,
             weights: Weights {
                 angle: amount(&self.angle_weight),
                 distance: amount(&self.distance_weight),
@@ -77,17 +94,26 @@ impl LockOnTargeter3D {
             },
         };
         let view = to_affine(camera.map_or(pose, |camera| camera.get_camera_transform()));
-        Some(Surroundings {
-            world,
-            node,
-            combatant,
-            team,
-            mask: self.aim_mask as u32,
+        let setup = LockSetup {
+            combatant: world.combatant_id(&combatant),
+            team: self.team,
             sensor,
             rules,
             view,
-            audience: Audience { controlling_peer: self.controlling_peer, shares: self.share_marks },
-            retargets: self.retarget_on_loss,
+            retarget_cone_deg: self.retarget_on_loss.then(|| amount(&self.retarget_cone_deg)),
+            enabled: self.enabled,
+        };
+        let audience = Audience { controlling_peer: self.controlling_peer, shares: self.share_marks };
+        Some(Viewpoint {
+            world,
+            node,
+            combatant,
+            mask: self.aim_mask as u32,
+            fighters_block_sight: self.fighters_block_sight,
+            refused: Default::default(),
+            setup,
+            audience: self.networked.then_some(audience),
+            rays: Default::default(),
         })
     }
 }

@@ -1,0 +1,63 @@
+//! A level grid that holds, for each cell, the lowest and highest point of the boxes on or beside it.
+//!
+//! Most of the air is empty. For thousands of short ways, one look-up here rules out most of them at a
+//! tenth of the cost of searching a tree.
+
+use glam::{UVec2, Vec2, Vec3Swizzles};
+
+use super::Aabb;
+
+const MOST_CELLS_ACROSS: f32 = 128.0;
+/// Metres.
+const SMALLEST_CELL: f32 = 0.75;
+
+#[derive(Clone, Default)]
+pub(crate) struct Skyline {
+    corner: Vec2,
+    cells_per_metre: f32,
+    size: UVec2,
+    heights: Vec<[f32; 2]>,
+}
+
+impl Skyline {
+    /// It will answer for ways in `region`, and rule out none elsewhere.
+    pub fn rebuild(&mut self, region: Aabb, boxes: impl Iterator<Item = Aabb>) {
+        let extent = (region.high - region.low).xz().max(Vec2::ZERO);
+        let cell = (extent.max_element() / MOST_CELLS_ACROSS).max(SMALLEST_CELL);
+        self.corner = region.low.xz() - cell;
+        self.cells_per_metre = cell.recip();
+        self.size = (extent / cell).as_uvec2() + 3;
+        self.heights.clear();
+        self.heights.resize(self.size.element_product() as usize, [f32::MAX, f32::MIN]);
+        for bounds in boxes.filter(|bounds| !bounds.is_empty()) {
+            // A way is looked up by its low corner, which may lie a cell before a box that it meets.
+            let first = (self.place_of(bounds.low.xz()) - 1.01).as_uvec2();
+            let last = (self.place_of(bounds.high.xz()) + 0.01).as_uvec2().min(self.size - 1);
+            for z in first.y..=last.y {
+                for x in first.x..=last.x {
+                    let [low, high] = &mut self.heights[(z * self.size.x + x) as usize];
+                    *low = low.min(bounds.low.y);
+                    *high = high.max(bounds.high.y);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn place_of(&self, point: Vec2) -> Vec2 {
+        (point - self.corner) * self.cells_per_metre
+    }
+
+    /// True only if `way` meets no box. Of a way that is wider than a cell, it cannot tell.
+    #[inline]
+    pub fn rules_out(&self, way: &Aabb) -> bool {
+        let (place, width) = (self.place_of(way.low.xz()), (way.high - way.low).xz().max_element());
+        let is_inside = place.cmpge(Vec2::ZERO).all() && place.cmplt(self.size.as_vec2()).all();
+        if !is_inside || width * self.cells_per_metre > 1.0 {
+            return false;
+        }
+        let [low, high] =
+            self.heights[place.y as i32 as usize * self.size.x as usize + place.x as i32 as usize];
+        way.low.y > high || way.high.y < low
+    }
+}

@@ -1,0 +1,178 @@
+//! Routes and threatened cells on random hills, against a plain search that tries every step until nothing changes.
+
+#[path = "common/boards.rs"]
+mod boards;
+mod common;
+
+use std::collections::{BTreeSet, HashMap};
+
+use boards::{SKILL, board, metric, size};
+use hitcone_core::glam::{IVec3, ivec3};
+use hitcone_core::grid::{Board, Caster, Cell, Footprint, Metric, Rules, Sight, Skill, Solids, Wanted};
+use proptest::prelude::*;
+
+const WIDTH: i32 = 8;
+
+fn rules() -> Rules {
+    Rules { require_floor: true, count_height: true, sight: Sight::new(0.9, 0.5) }
+}
+
+fn everywhere() -> impl Iterator<Item = Cell> {
+    Footprint { cell: Cell::ZERO, size: ivec3(WIDTH, 8, WIDTH) }.cells()
+}
+
+#[derive(Debug)]
+struct Hills {
+    /// The solid cells of each column. With 0 it is a pit.
+    heights: Vec<i32>,
+    /// Solid cells in the air, which make ceilings and upper floors.
+    slabs: Vec<Cell>,
+    costs: Vec<f64>,
+    /// Each has a column and a size.
+    units: Vec<(usize, IVec3)>,
+}
+
+fn hills() -> impl Strategy<Value = Hills> {
+    let columns = (WIDTH * WIDTH) as usize;
+    let heights =
+        prop::collection::vec(prop::sample::select(vec![0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 3, 4]), columns);
+    let slabs = prop::collection::vec((0..WIDTH, 2..5, 0..WIDTH).prop_map(Cell::from), 0..8);
+    let costs = prop::collection::vec(prop::sample::select(vec![1.0, 1.0, 1.0, 0.25, 1.5, 3.0]), columns);
+    let units = prop::collection::vec((0..columns, size()), 7);
+    (heights, slabs, costs, units).prop_map(|(heights, slabs, costs, units)| Hills {
+        heights,
+        slabs,
+        costs,
+        units,
+    })
+}
+
+impl Hills {
+    fn top(&self, column: usize) -> Cell {
+        ivec3(column as i32 / WIDTH, self.heights[column], column as i32 % WIDTH)
+    }
+
+    fn board(&self) -> Board<()> {
+        let tops: Vec<_> = (0..self.heights.len()).map(|column| self.top(column)).collect();
+        let mut solid = self.slabs.clone();
+        solid.extend(tops.iter().flat_map(|top| (0..top.y).map(|y| top.with_y(y))));
+        let units: Vec<_> =
+            self.units.iter().map(|&(column, size)| Footprint { cell: tops[column], size }).collect();
+        let mut board = board(&solid, &units);
+        for (top, cost) in tops.iter().zip(&self.costs) {
+            board.set_move_cost(*top, *cost).unwrap();
+        }
+        board
+    }
+}
+
+fn covered(caster: &Caster, place: Cell) -> impl Iterator<Item = Cell> + use<> {
+    caster.at(place).footprint.cells()
+}
+
+/// What the step costs, if the unit can take it.
+fn step_cost(board: &Board<()>, caster: &Caster, skill: &Skill, [from, to]: [Cell; 2]) -> Option<f64> {
+    let gap = (to - from).abs();
+    let is_diagonal = gap.x == 1 && gap.z == 1;
+    if gap.x.max(gap.z) != 1 || gap.y > skill.max_climb || (is_diagonal && skill.metric == Metric::Manhattan)
+    {
+        return None;
+    }
+    let top = from.y.max(to.y);
+    let mut passed = vec![ivec3(from.x, top, to.z), ivec3(to.x, top, from.z)];
+    passed.extend([from, to].iter().flat_map(|end| (end.y..=top).map(|y| end.with_y(y))));
+    let is_foe = |cell| board.unit_at(cell).is_some_and(|unit| unit % 2 != caster.unit % 2);
+    let is_in_the_way = |cell| board.terrain.is_solid(cell) || is_foe(cell);
+    let beside = (from.y.min(to.y)..top).flat_map(|y| [ivec3(from.x, y, to.z), ivec3(to.x, y, from.z)]);
+    if is_diagonal && beside.flat_map(|place| covered(caster, place)).any(is_foe) {
+        return None;
+    }
+    if passed.into_iter().flat_map(|place| covered(caster, place)).any(is_in_the_way) {
+        return None;
+    }
+    let feet: Vec<_> = covered(caster, to).filter(|cell| cell.y == to.y).collect();
+    let drop_under =
+        |foot: &Cell| (0..9).find(|drop| board.terrain.has_floor(foot - IVec3::Y * drop)).unwrap_or(99);
+    if feet.iter().map(drop_under).min() != Some(0)
+        || feet.iter().map(drop_under).max() > Some(skill.max_climb)
+    {
+        return None;
+    }
+    let length = if is_diagonal && skill.metric == Metric::Euclidean { 2f64.sqrt() } else { 1.0 };
+    Some(length * feet.iter().map(|foot| board.move_cost(*foot)).fold(0.0, f64::max))
+}
+
+fn plain_search(board: &Board<()>, caster: &Caster, skill: &Skill) -> HashMap<Cell, f64> {
+    let mut costs = HashMap::from([(caster.footprint.cell, 0.0)]);
+    loop {
+        let before = costs.clone();
+        for (from, so_far) in &before {
+            for to in (Footprint { cell: from - ivec3(1, 3, 1), size: ivec3(3, 7, 3) }).cells() {
+                let Some(step) = step_cost(board, caster, skill, [*from, to]) else { continue };
+                if so_far + step < costs.get(&to).copied().unwrap_or(f64::from(skill.max_range) + 1e-6) {
+                    costs.insert(to, so_far + step);
+                }
+            }
+        }
+        if costs == before {
+            return costs;
+        }
+    }
+}
+
+#[test]
+fn a_long_cheap_road_threatens_along_all_its_length() {
+    let road: Vec<_> = (0..600).map(|x| ivec3(x, -1, 0)).collect();
+    let mut board = board(&road, &[Cell::ZERO.into()]);
+    road.iter().for_each(|cell| board.set_move_cost(cell.with_y(0), 0.01).unwrap());
+    let ride = Skill { by_route: true, max_range: 5, ..SKILL };
+    let cells = board.threatened_cells(&board.caster(1).unwrap(), &ride, &SKILL, &rules());
+    assert_eq!(cells, Ok((0..=501).map(|x| ivec3(x, 0, 0)).collect()));
+}
+
+proptest! {
+    #![proptest_config(common::seeded(30))]
+
+    #[test]
+    fn a_route_is_the_cheapest_walk(hills in hills(), metric in metric(), max_climb in 0..3, min_range in 0..2) {
+        let board = hills.board();
+        let skill = Skill { by_route: true, min_range, max_range: 5, metric, max_climb, ..SKILL };
+        for caster in (1..=3).filter_map(|unit| board.caster(unit)) {
+            let costs = plain_search(&board, &caster, &skill);
+            for cell in everywhere().filter(|cell| *cell != caster.footprint.cell) {
+                let route = board.route(&caster, cell, &skill, &rules());
+                let Some(cheapest) = costs.get(&cell).filter(|cost| **cost >= min_range.into()) else {
+                    prop_assert_eq!(route, []);
+                    continue;
+                };
+                let walk = [vec![caster.footprint.cell], route].concat();
+                let cost: Option<f64> = walk.windows(2).map(|step| step_cost(&board, &caster, &skill, [step[0], step[1]])).sum();
+                prop_assert!(cost.is_some_and(|cost| (cost - cheapest).abs() < 1e-6), "{:?} costs {:?}, not {}", walk, cost, cheapest);
+                prop_assert_eq!(walk.last(), Some(&cell));
+            }
+        }
+    }
+
+    #[test]
+    fn threatened_cells_are_those_in_reach_of_any_place(
+        hills in hills(), metrics in [metric(), metric()], min_range in 0..3, ignore_cover: bool,
+    ) {
+        let board = hills.board();
+        let movement = Skill { by_route: true, max_range: 3, metric: metrics[0], ..SKILL };
+        let attack = Skill { min_range, max_range: 3, metric: metrics[1], ignore_cover, wanted: Wanted::Any, ..SKILL };
+        for caster in (1..=3).filter_map(|unit| board.caster(unit)) {
+            let other_at = |cell| board.unit_at(cell).filter(|unit| *unit != caster.unit);
+            let holds_unit = |cell: &Cell| other_at(*cell).is_some() || (board.terrain.has_floor(*cell) && !board.terrain.is_solid(*cell));
+            let mut expected = BTreeSet::new();
+            for place in plain_search(&board, &caster, &movement).into_keys() {
+                if covered(&caster, place).all(|cell| other_at(cell).is_none()) {
+                    let around = Footprint { cell: Cell::ZERO, size: ivec3(WIDTH + 1, 8, WIDTH + 1) }.cells();
+                    let reached = around.filter(holds_unit).filter(|cell| board.check_target(&caster.at(place), *cell, &attack, &rules()).is_ok());
+                    expected.extend(reached.map(|cell| [cell.x, cell.z, cell.y]));
+                }
+            }
+            let expected: Vec<_> = expected.into_iter().map(|[x, z, y]| ivec3(x, y, z)).collect();
+            prop_assert_eq!(board.threatened_cells(&caster, &movement, &attack, &rules()), Ok(expected));
+        }
+    }
+}

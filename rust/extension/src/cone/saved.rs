@@ -1,0 +1,36 @@
+//! What a saved state needs to know of cone nodes.
+
+use hitcone_core::cone::ConeSwingId;
+use slotmap::SecondaryMap;
+
+use super::swing::{Delivery, SwingNodes};
+use super::targeter::TargeterNodes;
+use crate::scene::World;
+
+/// What each attack that was under way delivers.
+#[derive(Default)]
+pub struct SavedAttacks(SecondaryMap<ConeSwingId, Delivery>);
+
+pub fn save(world: &World) -> SavedAttacks {
+    let mut saved = SavedAttacks::default();
+    for (id, swing) in world.store::<SwingNodes>().borrow().iter() {
+        if let Some(delivery) = swing.peek().and_then(|swing| swing.bind().delivery_in(world)) {
+            saved.0.insert(id, delivery);
+        }
+    }
+    saved
+}
+
+/// Brings the nodes into line with the simulation, which has just been loaded.
+pub fn finish_load(world: &World, saved: &SavedAttacks) {
+    for (id, swing) in world.store::<SwingNodes>().borrow().iter() {
+        if let Some(mut swing) = swing.get() {
+            swing.bind_mut().restore(world, saved.0.get(id).cloned());
+        }
+    }
+    for (_, targeter) in world.store::<TargeterNodes>().borrow().iter() {
+        if let Some(mut targeter) = targeter.get() {
+            targeter.bind_mut().take_up_findings();
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! A targeter's scan: it copies its settings, scans with no borrow held, and then tells the game.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use godot::prelude::*;
+use hitcone_core::cone::{Aim, Scanner, Technique, pitch_towards, yaw_towards};
+use hitcone_core::glam::Vec3;
+
+use super::{ConeTargeter3D, Membership};
+use crate::cone::found::combatants;
+use crate::cone::gather::Snapshot;
+use crate::cone::reticles::Reticles;
+use crate::cone::scan::{ScanSetup, TargeterScene};
+use crate::scene::convert::count;
+use crate::scene::thread::refused_off_main;
+use crate::scene::{Handle, emit, names};
+
+impl ConeTargeter3D {
+    /// With no combatant and no team, so that it needs nothing of the world and any thread can ask.
+    pub(crate) fn scanner(&self) -> Scanner {
+        let (feet, front) = self.stance();
+        Scanner {
+            feet,
+            aim: Aim {
+                origin: feet + Vec3::Y * self.origin_height.get() as f32,
+                yaw: yaw_towards(front).unwrap_or(0.0),
+                pitch: if self.follow_pitch { pitch_towards(front) } else { 0.0 },
+                at_cylinder: self.aim_at_cylinder,
+            },
+            item_range: self.item_info_range.get(),
+            technique: Technique {
+                reach: self.extended_range.get(),
+                half_angle_deg: self.extended_angle_deg.get(),
+                count: count(self.extended_count),
+            },
+            ..Scanner::default()
+        }
+    }
+
+    fn scan_setup(&self) -> Option<ScanSetup> {
+        let Membership { world, combatant: node, .. } = self.membership.as_ref()?;
+        let combatant = world.combatant_id(node);
+        let team = world.simulation.borrow().combatants.team_of(combatant, self.team);
+        let as_name =
+            |group: Variant| group.try_to().unwrap_or_else(|_| StringName::from(&group.stringify()));
+        Some(ScanSetup {
+            scanner: Scanner { combatant, team, ..self.scanner() },
+            row: self.row(),
+            combatant: node.clone(),
+            enemy_groups: self.enemy_groups.iter_shared().map(as_name).collect(),
+            item_group: self.item_group.clone(),
+            sight_mask: self.sight_mask as u32,
+            filter: self.filter.clone(),
+        })
+    }
+
+    fn is_in(&self, snapshot: &Snapshot) -> bool {
+        self.membership.as_ref().is_some_and(|member| member.world.id == snapshot.world.id)
+    }
+
+    /// Runs `work` on targets that are read afresh. None off the tree.
+    pub(super) fn with_snapshot<R>(this: &Gd<Self>, work: impl FnOnce(&Snapshot) -> R) -> Option<R> {
+        if refused_off_main("a scan by ConeTargeter3D") {
+            return None;
+        }
+        let world = this.bind().membership.as_ref()?.world.clone();
+        Some(work(&Snapshot::new(&world, this.get_tree())))
+    }
+
+    /// Runs `scan` with no borrow held. None if the targeter is disabled or already scanning.
+    fn with_scene<R>(
+        this: &Handle<Self>,
+        snapshot: &Snapshot,
+        scan: impl FnOnce(TargeterScene) -> R,
+    ) -> Option<R> {
+        let setup = {
+            let mut node = this.get()?;
+            let mut targeter = node.bind_mut();
+            if !targeter.enabled || targeter.scanning || !targeter.is_in(snapshot) {
+                return None;
+            }
+            targeter.scanning = true;
+            targeter.scan_setup()?
+        };
+        let outcome = scan(TargeterScene { setup, snapshot });
+        this.get()?.bind_mut().scanning = false;
+        Some(outcome)
+    }
+
+    /// The same, on targets that are read afresh.
+    pub(in crate::cone) fn look<R>(this: &Gd<Self>, scan: impl FnOnce(TargeterScene) -> R) -> Option<R> {
+        let handle = Handle::new(this);
+        Self::with_snapshot(this, |snapshot| Self::with_scene(&handle, snapshot, scan))?
+    }
+
+    /// Scans, then tells the game what changed.
+    pub(in crate::cone) fn update(this: &Handle<Self>, snapshot: &Snapshot) {
+        let findings = Self::with_scene(this, snapshot, |scene| {
+            scene.setup.scanner.scan(&scene.setup.row.weapon, &scene)
+        });
+        let Some(mut node) = this.get() else { return };
+        let mut targeter = node.bind_mut();
+        let Some(id) = targeter.membership.as_ref().map(|member| member.id) else { return };
+        if targeter.scanning || !targeter.is_in(snapshot) {
+            return;
+        }
+        let changes = snapshot
+            .world
+            .simulation
+            .borrow_mut()
+            .cones
+            .record_scan(id, Arc::new(findings.unwrap_or_default()));
+        targeter.take_up_findings();
+        let found = Rc::clone(&targeter.findings);
+        let holders = found.reticles.iter().map(|target| &target.combatant);
+        let mut shift = None;
+        if !holders.clone().eq(&targeter.reticle_holders) {
+            let after: Vec<Handle> = holders.cloned().collect();
+            shift = Some((std::mem::replace(&mut targeter.reticle_holders, after.clone()), after));
+        }
+        drop(targeter);
+
+        if let Some((before, after)) = shift {
+            snapshot.world.store::<Reticles>().shift(&before, &after);
+        }
+        if changes.has_new_primary {
+            let primary = || {
+                found.primary.as_ref().map(|(target, _)| target.combatant.to_variant()).unwrap_or_default()
+            };
+            emit(this, &names().primary_target_changed, || [primary()]);
+        }
+        if changes.has_new_reticles {
+            emit(this, &names().reticles_changed, || [combatants(&found.reticles).to_variant()]);
+        }
+    }
+}

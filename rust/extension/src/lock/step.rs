@@ -1,0 +1,59 @@
+//! The locks' phase of a tick.
+
+use godot::builtin::Vector3;
+use hitcone_core::combatants::CombatantId;
+
+use super::LockOnTargeter3D;
+use super::state::Filtered;
+use super::targeter::{LockNodes, operate, run_commands};
+use crate::scene::{Handle, World};
+
+/// In the order of entering the tree. It is a copy, because a handler may add or free targeters.
+fn targeters(world: &World) -> Vec<Handle<LockOnTargeter3D>> {
+    let Some(nodes) = world.store_in_use::<LockNodes>() else { return Vec::new() };
+    world.simulation.borrow().locks.ids().map(|id| nodes.borrow().node(id)).collect()
+}
+
+pub fn run_waiting_commands(world: &World) {
+    for targeter in targeters(world) {
+        run_commands(&targeter);
+    }
+}
+
+pub fn step(world: &World, delta: f64) {
+    for targeter in targeters(world) {
+        let is_paused = targeter.running().is_none();
+        let whom = if is_paused { Filtered::Nobody } else { Filtered::Marked };
+        operate(&targeter, whom, |state, viewpoint| state.tick(viewpoint, delta, is_paused));
+    }
+}
+
+/// In a physics tick that does not step the locks, their traffic still goes on.
+pub fn keep_in_touch(world: &World) {
+    for targeter in targeters(world) {
+        operate(&targeter, Filtered::Nobody, |state, viewpoint| state.tick(viewpoint, 0.0, true));
+    }
+}
+
+pub fn reset_combatant(world: &World, combatant: CombatantId) {
+    for targeter in targeters(world) {
+        operate(&targeter, Filtered::Nobody, |state, viewpoint| state.reset_combatant(combatant, viewpoint));
+    }
+}
+
+/// After the simulation's own marks have moved.
+pub fn shift_shown_marks(world: &World, offset: Vector3) {
+    for mut targeter in world.store::<LockNodes>().borrow().iter().filter_map(|(_, targeter)| targeter.get())
+    {
+        let mut targeter = targeter.bind_mut();
+        if targeter.is_at_home_in(world) {
+            targeter.state.shift(offset);
+        }
+    }
+}
+
+pub fn prune(world: &World) {
+    if let Some(nodes) = world.store_in_use::<LockNodes>() {
+        nodes.borrow_mut().prune(|id| world.simulation.borrow_mut().locks.remove(id));
+    }
+}

@@ -1,0 +1,147 @@
+//! Answers a lock's questions about its world. Only the engine is asked here, never a script.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use godot::prelude::*;
+use hitcone_core::combatants::{CombatantId, TargetId};
+use hitcone_core::glam::Vec3;
+use hitcone_core::lock::{
+    Aim, Audience, Lock, LockScene, LockSetup, Mark, MarkState, Surroundings, TargetName,
+};
+use rustc_hash::FxHashSet;
+
+use crate::scene::convert::{from_key, key};
+use crate::scene::{BodyHit, Handle, Rays, World, warn};
+use crate::target::CombatTarget3D;
+
+/// A targeter's settings and place at one moment.
+pub struct Viewpoint {
+    pub world: Rc<World>,
+    pub node: Gd<Node3D>,
+    pub combatant: Handle,
+    pub mask: u32,
+    pub fighters_block_sight: bool,
+    /// The combatants that the filter has just refused.
+    pub refused: FxHashSet<CombatantId>,
+    pub setup: LockSetup,
+    /// None if it is not networked.
+    pub audience: Option<Audience>,
+    pub rays: OnceCell<Rays>,
+}
+
+impl LockScene for Viewpoint {
+    fn foot_of(&self, target: TargetId) -> Option<Vec3> {
+        self.world.foot_of(target)
+    }
+
+    fn is_clear(&self, from: Vec3, to: Vec3, seen: Option<CombatantId>) -> bool {
+        self.rays().is_clear(from, to, |body| self.hides(body, seen))
+    }
+
+    fn accepts(&self, combatant: CombatantId) -> bool {
+        !self.refused.contains(&combatant)
+    }
+}
+
+/// The target's centre, also if it is dead.
+pub fn center_of(world: &World, target: TargetId) -> Vec3 {
+    Handle::<CombatTarget3D>::from(from_key(world.target(target).key())).center().unwrap_or_default()
+}
+
+pub fn state_of(world: &World, mark: &Mark) -> MarkState<TargetId> {
+    mark.state(|target| center_of(world, target))
+}
+
+impl Viewpoint {
+    fn rays(&self) -> &Rays {
+        self.rays.get_or_init(|| Rays::new(&self.world, self.mask))
+    }
+
+    fn hides(&self, body: &BodyHit, seen: Option<CombatantId>) -> bool {
+        let seen = seen.map(|id| self.world.combatant(id)).unwrap_or_default();
+        !body.belongs_to(&[&self.combatant, &seen])
+            && (self.fighters_block_sight || !self.is_a_fighters(body))
+    }
+
+    fn is_a_fighters(&self, body: &BodyHit) -> bool {
+        let simulation = self.world.simulation.borrow();
+        let is_fighter = |id| {
+            !simulation.combatants.targets_of(id).is_empty() || simulation.volumes.fighters.has_hurtboxes(id)
+        };
+        body.collider.as_ref().is_some_and(|body| self.world.owner_of(body, is_fighter).is_some())
+    }
+
+    /// The first body that hides a point of the combatant `seen`.
+    pub fn cover(&self, point: Vec3, seen: Option<CombatantId>) -> Option<Gd<Node>> {
+        self.rays().pierce(self.setup.sensor.position, point).find(|body| self.hides(body, seen))?.collider
+    }
+
+    pub fn look<R>(&self, work: impl FnOnce(&Surroundings) -> R) -> R {
+        work(&Surroundings {
+            setup: &self.setup,
+            combatants: &self.world.simulation.borrow().combatants,
+            scene: self,
+        })
+    }
+
+    /// Casts the aim ray, which passes through the combatant's own parts.
+    pub fn aim(&self, lock: &Lock) -> Aim<TargetId> {
+        let (ray, sensor) = (self.setup.ray(), &self.setup.sensor);
+        if !ray.starts_near(sensor.home, sensor.max_origin_offset) {
+            warn(
+                &self.node,
+                "its camera is farther from its combatant than max_origin_offset, so every aim is refused",
+            );
+        }
+        let meet = |body: BodyHit| {
+            if body.belongs_to(&[&self.combatant]) || sensor.ignores(&ray, body.point) {
+                return None;
+            }
+            let target = body.collider.as_ref().and_then(|node| self.target_hit(node, body.point));
+            (target.is_some() || self.hides(&body, None)).then_some((body.point, target))
+        };
+        let hit =
+            self.rays().pierce(ray.origin, ray.origin + ray.direction * sensor.aim_range).find_map(meet);
+        Aim { ray, hit, cursor: lock.cursor, favourite: lock.favourite }
+    }
+
+    /// The hostile target nearest to where a body was hit, of the combatant that the body belongs to.
+    fn target_hit(&self, body: &Gd<Node>, point: Vec3) -> Option<TargetId> {
+        let has_targets = |id| !self.world.simulation.borrow().combatants.targets_of(id).is_empty();
+        let owner = self.world.owner_of(body, has_targets)?;
+        self.look(|surroundings| surroundings.foe_nearest(owner, point))
+    }
+
+    /// The targets that a node stands for: itself, or those of a combatant with the highest priority first.
+    pub fn targets_of(&self, node: &Gd<Node>) -> Vec<TargetId> {
+        if node.is_dynamic_class_of::<CombatTarget3D>() {
+            return vec![self.world.target_id(key(node))];
+        }
+        let Some(combatant) = self.world.known_combatant(key(node)) else { return Vec::new() };
+        self.look(|surroundings| surroundings.targets_by_priority(combatant))
+    }
+
+    /// Targets made in code have names that differ between peers, so a target goes by its number.
+    pub fn name_of(&self, target: TargetId) -> TargetName {
+        let name = || {
+            let owner = self.world.simulation.borrow().combatants.target(target)?.combatant;
+            let owner = self.world.combatant(owner).in_tree()?;
+            let number = self.world.targets_of(key(&owner)).iter().position(|other| *other == target)?;
+            Some(TargetName {
+                path: self.node.get_path_to(&owner).to_string(),
+                part: number.try_into().ok()?,
+            })
+        };
+        name().unwrap_or_default()
+    }
+
+    /// If there is no such target, an id that names nothing.
+    pub fn find(&self, name: &TargetName) -> TargetId {
+        if !name.is_well_formed() {
+            return TargetId::default();
+        }
+        let Some(owner) = self.node.get_node_or_null(&name.path) else { return TargetId::default() };
+        self.world.targets_of(key(&owner)).get(usize::from(name.part)).copied().unwrap_or_default()
+    }
+}

@@ -1,0 +1,271 @@
+use std::rc::{Rc, Weak};
+
+use godot::classes::node::{InternalMode, ProcessMode};
+use godot::prelude::*;
+use hitcone_core::combatants::CombatantId;
+
+use super::phases::{self, Stepping};
+use super::saved_state::CombatWorldState;
+use crate::scene::convert::{key, to_core};
+use crate::scene::thread::refused_off_main;
+use crate::scene::{
+    Handle, World, complain, is_in_handler, physics_is_readable, refused_outside_physics, update_colliders,
+};
+use crate::volumes::{self, BoxStepper, CombatHit};
+use crate::{cone, lock};
+
+/// The combat of one `World3D`. Get it with `CombatWorld3D.of(node)`; there is nothing to add to a scene.
+///
+/// It steps once a physics tick, after every `_physics_process`.
+#[derive(GodotClass)]
+#[class(no_init, base = Node)]
+pub struct CombatWorld3D {
+    /// Steps by itself each physics tick. If false, call `step`.
+    #[var(get, set)]
+    auto_step: PhantomVar<bool>,
+    /// The `SYSTEM_` flags of the systems that `auto_step` and `step` govern, and that a saved state holds. The others tick by themselves.
+    #[var(get, set)]
+    stepped_systems: PhantomVar<i64>,
+    /// Draws the boxes, their swept arcs and contact points, and why a touching pair does not hit. Debug > Visible Collision Shapes does too.
+    #[var(get, set)]
+    debug_draw: PhantomVar<bool>,
+    /// Seconds of hurtbox poses to keep for `CombatQuery3D.rewind_seconds`, up to 10.
+    #[var(get, set)]
+    history_seconds: PhantomVar<f64>,
+    world: Weak<World>,
+    base: Base<Node>,
+}
+
+#[godot_api]
+impl CombatWorld3D {
+    /// `ConeSwing` and `ConeTargeter3D`.
+    #[constant]
+    const SYSTEM_CONES: i64 = phases::CONES;
+    /// Hitboxes, hurtboxes and projectiles.
+    #[constant]
+    const SYSTEM_BOXES: i64 = phases::BOXES;
+    /// `LockOnTargeter3D`.
+    #[constant]
+    const SYSTEM_LOCKS: i64 = phases::LOCKS;
+    /// Every system.
+    #[constant]
+    const SYSTEM_ALL: i64 = phases::ALL;
+
+    /// Any hitbox or shot of this world struck a victim. It comes after the boxes' own signals.
+    #[signal]
+    fn hit_landed(hit: Gd<CombatHit>);
+
+    /// A pair of boxes that touched at the last step still does.
+    #[signal]
+    fn hit_stayed(hit: Gd<CombatHit>);
+
+    /// A pair of boxes stopped touching, also because one was disabled, removed or freed.
+    #[signal]
+    fn hit_ended(hit: Gd<CombatHit>);
+
+    /// The combat world that `node` is in, or null if it is not in the tree.
+    #[func]
+    fn of(node: Option<Gd<Node>>) -> Option<Gd<Self>> {
+        let (world, root) = node.and_then(|node| Some((World::of(&node)?, node.get_tree().get_root()?)))?;
+        // Its clock runs from now on, whether it has boxes or not.
+        world.store::<BoxStepper>();
+        let known = world.node.borrow().get().map(Gd::cast);
+        known.or_else(|| {
+            let (auto_step, stepped_systems, debug_draw, history_seconds) = Default::default();
+            let mut node = Gd::from_init_fn(|base| Self {
+                auto_step,
+                stepped_systems,
+                debug_draw,
+                history_seconds,
+                world: Rc::downgrade(&world),
+                base,
+            });
+            node.set_name("CombatWorld3D");
+            node.set_process_mode(ProcessMode::ALWAYS);
+            world.node.replace(Handle::new(&node).upcast());
+            // The root may be busy adding the very scene that asks.
+            let (root, child) = (Handle::new(&root), Handle::new(&node));
+            let adopt = move |_: &[&Variant]| {
+                if let (Some(mut root), Some(child)) =
+                    (root.get(), child.get().filter(|child| child.get_parent().is_none()))
+                {
+                    root.add_child_ex(&child).force_readable_name(true).internal(InternalMode::BACK).done();
+                }
+            };
+            Callable::from_fn("hitcone_adopt_world", adopt).call_deferred(&[]);
+            Some(node)
+        })
+    }
+
+    /// Steps the `stepped_systems` once, as if `delta` seconds had passed. It is refused inside one of their handlers.
+    #[func(gd_self)]
+    fn step(this: Gd<Self>, delta: f64) {
+        let Some(world) = this.bind().world() else { return };
+        let stepping = world.store::<Stepping>();
+        let systems = stepping.stepped.get();
+        if !(delta >= 0.0 && delta.is_finite()) {
+            return complain(&this, "step: delta must be a finite number, 0 or more");
+        }
+        if stepping.running.get() & systems != 0 {
+            return complain(&this, "step cannot be called from a hit handler");
+        }
+        if systems & !phases::BOXES != 0 && refused_outside_physics("a step of cones or locks") {
+            return;
+        }
+        if !physics_is_readable()
+            && volumes::meets_walls(&world)
+            && refused_outside_physics("a step with a body_mask")
+        {
+            return;
+        }
+        phases::step(&world, delta);
+    }
+
+    /// All that a later step of the `stepped_systems` depends on, but for the properties that the game sets. Inside a handler it is refused, and gives null.
+    #[func]
+    fn save_state(&self) -> Option<Gd<CombatWorldState>> {
+        let world = self.world_between_steps("save_state")?;
+        Some(Gd::from_object(CombatWorldState::save(&world, world.store::<Stepping>().stepped.get())))
+    }
+
+    /// Goes back to a state from `save_state`, and emits nothing. The game restores its own nodes, properties and clips, before or after.
+    #[func]
+    fn load_state(&self, state: Option<Gd<CombatWorldState>>) {
+        let Some(world) = self.world_between_steps("load_state") else { return };
+        let loaded = match state {
+            Some(state) => state.bind().load(&world, world.store::<Stepping>().stepped.get()),
+            None => Err("it needs a CombatWorldState from save_state"),
+        };
+        if let Err(cause) = loaded {
+            complain(&self.to_gd(), format!("load_state: {cause}"));
+        }
+    }
+
+    /// Seconds that the boxes have been stepped through, pauses aside. Stamp a shot with it, for `CombatQuery3D.rewind_to`.
+    #[func]
+    fn get_time(&self) -> f64 {
+        self.world().map_or(0.0, |world| world.simulation.borrow().volumes.time())
+    }
+
+    /// Calls `reset_sweep` on each of the combatant's boxes: for a blink.
+    #[func]
+    fn reset_sweeps(&self, combatant: Option<Gd<Node>>) {
+        if let Some((world, id)) = self.combatant("reset_sweeps", combatant) {
+            world.simulation.borrow_mut().volumes.reset_sweeps(id);
+        }
+    }
+
+    /// As if the combatant had been freed and made anew where it is: its swings, contacts and marks, and the marks on it, end. For pools and respawns.
+    #[func(gd_self)]
+    fn reset_combatant(this: Gd<Self>, combatant: Option<Gd<Node>>) {
+        let Some((world, id)) = this.bind().combatant("reset_combatant", combatant) else { return };
+        world.simulation.borrow_mut().reset_combatant(id);
+        cone::interrupt_swings_of(&world, id);
+        lock::reset_combatant(&world, id);
+    }
+
+    /// Says that the whole level has just moved by `offset`. Last poses, shots, history and ground marks move with it.
+    #[func(gd_self)]
+    fn shift_origin(this: Gd<Self>, offset: Vector3) {
+        let Some(world) = this.bind().world() else { return };
+        if !offset.is_finite() {
+            return complain(&this, "shift_origin: offset must be finite");
+        }
+        world.simulation.borrow_mut().shift_origin(to_core(offset));
+        volumes::forget_trails(&world);
+        volumes::draw_shots(&world);
+        lock::shift_shown_marks(&world, offset);
+        update_colliders(&world);
+    }
+
+    /// For the benchmark: reads every pose as a step would, and does nothing with them.
+    #[func(rename = _read_poses)]
+    fn read_poses(&self) {
+        if let Some(world) = self.world() {
+            volumes::read_poses_only(&world);
+        }
+    }
+
+    #[func]
+    fn get_auto_step(&self) -> bool {
+        self.store::<Stepping>().is_some_and(|stepping| stepping.auto_step.get())
+    }
+
+    #[func]
+    fn set_auto_step(&mut self, on: bool) {
+        if let Some(stepping) = self.store::<Stepping>() {
+            stepping.auto_step.set(on);
+        }
+    }
+
+    #[func]
+    fn get_stepped_systems(&self) -> i64 {
+        self.store::<Stepping>().map_or(0, |stepping| stepping.stepped.get())
+    }
+
+    #[func]
+    fn set_stepped_systems(&mut self, systems: i64) {
+        if systems & !phases::ALL != 0 {
+            complain(&self.to_gd(), "stepped_systems must be made of the SYSTEM_ flags");
+        } else if let Some(stepping) = self.store::<Stepping>() {
+            stepping.stepped.set(systems);
+        }
+    }
+
+    #[func]
+    fn get_debug_draw(&self) -> bool {
+        self.store::<BoxStepper>().is_some_and(|stepper| stepper.debug_draw.get())
+    }
+
+    #[func]
+    fn set_debug_draw(&mut self, on: bool) {
+        if let Some(stepper) = self.store::<BoxStepper>() {
+            stepper.debug_draw.set(on);
+        }
+    }
+
+    #[func]
+    fn get_history_seconds(&self) -> f64 {
+        self.store::<BoxStepper>().map_or(0.0, |stepper| stepper.history_seconds.get().get())
+    }
+
+    #[func]
+    fn set_history_seconds(&mut self, seconds: f64) {
+        if let Some(stepper) = self.store::<BoxStepper>() {
+            let mut amount = stepper.history_seconds.get();
+            amount.set(seconds);
+            stepper.history_seconds.set(amount);
+        }
+    }
+}
+
+impl CombatWorld3D {
+    fn world(&self) -> Option<Rc<World>> {
+        if refused_off_main("CombatWorld3D") { None } else { self.world.upgrade() }
+    }
+
+    /// None for a node that nothing of this world belongs to.
+    fn combatant(&self, call: &str, node: Option<Gd<Node>>) -> Option<(Rc<World>, CombatantId)> {
+        let world = self.world()?;
+        let Some(node) = node else {
+            complain(&self.to_gd(), format!("{call} needs a combatant"));
+            return None;
+        };
+        let id = world.known_combatant(key(&node))?;
+        Some((world, id))
+    }
+
+    fn store<S: Default + 'static>(&self) -> Option<Rc<S>> {
+        Some(self.world()?.store())
+    }
+
+    /// A handler runs in the middle of its system's work, and the rest of that would be lost or done twice.
+    fn world_between_steps(&self, call: &str) -> Option<Rc<World>> {
+        let world = self.world()?;
+        if is_in_handler() || world.store::<Stepping>().running.get() != 0 {
+            complain(&self.to_gd(), format!("{call} cannot be called from a handler; use call_deferred"));
+            return None;
+        }
+        Some(world)
+    }
+}

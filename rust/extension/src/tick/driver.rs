@@ -1,0 +1,52 @@
+//! Has every world tick once in each of the engine's physics ticks.
+
+use std::cell::Cell;
+
+use godot::classes::Engine;
+use godot::prelude::*;
+
+use super::phases;
+use crate::scene::{Handle, World};
+
+thread_local! {
+    static DRIVING_TREE: Cell<Option<InstanceId>> = const { Cell::new(None) };
+    static LAST_TICK: Cell<Option<u64>> = const { Cell::new(None) };
+}
+
+pub fn drive_from(mut tree: Gd<SceneTree>) {
+    if DRIVING_TREE.replace(Some(tree.instance_id())) == Some(tree.instance_id()) {
+        return;
+    }
+    let root = Handle::from(tree.get_root().map(Gd::upcast::<Node>));
+    if Engine::singleton().is_in_physics_frame() {
+        queue_tick(root.clone());
+    }
+    let on_physics_frame = move |_: &[&Variant]| {
+        for world in World::all() {
+            phases::prepare(&world);
+        }
+        queue_tick(root.clone());
+    };
+    tree.connect("physics_frame", &Callable::from_fn("hitcone_queue_tick", on_physics_frame));
+}
+
+/// Deferring twice puts the tick after every `_physics_process` and after all that those
+/// deferred, skeleton updates included. It is still inside the physics frame.
+fn queue_tick(root: Handle) {
+    let tick = Callable::from_fn("hitcone_tick", move |_| {
+        if let Some(root) = root.in_tree() {
+            tick_all(root.get_physics_process_delta_time());
+        }
+    });
+    Callable::from_fn("hitcone_defer_tick", move |_| tick.call_deferred(&[])).call_deferred(&[]);
+}
+
+fn tick_all(delta: f64) {
+    let now = Some(Engine::singleton().get_physics_frames());
+    if LAST_TICK.replace(now) == now {
+        return;
+    }
+    for world in World::all() {
+        phases::tick(&world, delta);
+    }
+}
