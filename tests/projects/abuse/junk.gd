@@ -51,6 +51,8 @@ func instance_of(title):
 		return Engine.get_singleton(title)
 	if title == "CombatWorld3D":
 		return CombatWorld3D.of(_tree.root)
+	if title == "CombatWorldState":
+		keep(CombatWorld3D.of(_tree.root).save_state())
 	if ClassDB.is_parent_class(title, "Node"):
 		return node(title)
 	var lock = node("LockOnTargeter3D") if title == "LockMark" else null
@@ -147,6 +149,8 @@ func _track(one):
 
 func _fighter():
 	var fighter = Swordsman.new(randi() % 2)
+	fighter.library.get_animation("slash").add_marker("hurtbox:swing", 0.1)
+	fighter.library.get_animation("slash").add_marker("hurtbox:swing:end", 0.3)
 	_track(fighter.skeleton)
 	_track(fighter.player)
 	for box in [CombatHitbox3D.new(), CombatHurtbox3D.new()]:
@@ -192,8 +196,8 @@ func _object(title):
 		return null
 	if title == "Shape3D":
 		return _shape()
-	if title == "PackedScene":
-		return PackedScene.new()
+	if title in ["PackedScene", "MultiMesh"]:
+		return ClassDB.instantiate(title)
 	return instance_of(title if title else Api.classes().pick_random())
 
 

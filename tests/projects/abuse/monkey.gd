@@ -8,6 +8,8 @@ var _junk: Junk
 var _calls := 0
 var _depth := 0
 var _landed := 0
+var _loads := 0
+var _states := []
 var _open := {}
 var _members := {}
 var _called := {}
@@ -34,7 +36,7 @@ func _initialize():
 	_junk.clear()
 	await _change_scene()
 	var missed = _members.keys().filter(func(title): return title not in _called)
-	if _open or missed or _landed == 0:
+	if _open or missed or _landed == 0 or _loads == 0:
 		push_error("%d landed, %s never ended, %s never called" % [_landed, _open, missed])
 	print("Survived %d calls on %d classes, and %d hits" % [_calls, _called.size(), _landed])
 	quit()
@@ -42,7 +44,8 @@ func _initialize():
 
 func _on_landed(hit):
 	_landed += 1
-	_open[[hit.hitbox_tag, hit.hurtbox_tag]] = true
+	if hit.projectile_id == 0:
+		_open[[hit.hitbox_tag, hit.hurtbox_tag]] = true
 	_from_handler(hit)
 
 
@@ -92,8 +95,10 @@ func _list_members():
 
 func _act():
 	var roll = randi() % 100
-	if roll < 78:
+	if roll < 76:
 		_call_something()
+	elif roll < 78:
+		_save_or_load()
 	elif roll < 86 and _junk.population() < CROWD:
 		_junk.spawn()
 	elif roll < 99:
@@ -101,9 +106,19 @@ func _act():
 	else:
 		paused = randi() % 5 == 0
 		Engine.time_scale = [1.0, 1.0, 1.0, 0.0, 5.0].pick_random()
-		var settings = {"crowd_size": [0, 256], "teleport_distance": [10, 0.5]}
-		for key in settings:
-			ProjectSettings.set_setting("hitcone/" + key, settings[key].pick_random())
+		ProjectSettings.set_setting("hitcone/teleport_distance", [10, 0.5].pick_random())
+
+
+func _save_or_load():
+	var world = CombatWorld3D.of(root)
+	if _states.is_empty() or randi() % 2 == 0:
+		_states = _states.slice(-8) + [[world.save_state(), world.stepped_systems]]
+		return
+	var saved = _states.pick_random()
+	world.stepped_systems = saved[1]
+	world.load_state(saved[0])
+	_loads += 1
+	_open.clear()
 
 
 func _call_something():
@@ -122,6 +137,9 @@ func _call_something():
 		_junk.keep(target.callv(method.name, arguments))
 	else:
 		_junk.keep(_typed.callv("%s_%s" % [title, method.name], [target] + arguments))
+	# A load drops contacts with no signal.
+	if method.name == "load_state":
+		_open.clear()
 	if method.name == "set_tag":
 		target.tag = tag
 

@@ -14,15 +14,16 @@ var _skill := GridSkill.new()
 
 func _initialize():
 	seed(1)
-	ProjectSettings.set_setting("hitcone/crowd_size", 0)
 	root.add_child(_grid)
 	await process_frame
+	CombatWorld3D.of(root).stepped_systems = CombatWorld3D.SYSTEM_ALL
 	var ticks = int(Room.argument("seconds")) * 60
 	var samples = []
 	for tick in ticks:
 		await physics_frame
-		# With no history, skeletons sleep.
 		CombatWorld3D.of(root).history_seconds = 0.3 if tick % 600 < 300 else 0.0
+		if tick % 7 == 0:
+			CombatWorld3D.of(root).load_state(CombatWorld3D.of(root).save_state())
 		if tick % 5 == 0:
 			_replace_oldest()
 		_fight(_fighters.pick_random())

@@ -1,0 +1,81 @@
+extends Node
+## Steps the combat world that this node is in from netfox's rollback loop, and rolls it back.
+##
+## Add one to the level. It names nothing of netfox's, so it also loads in a project without it.
+
+## The systems that roll back. The others go on ticking by themselves.
+@export_flags("Cones", "Boxes", "Locks") var stepped_systems: int = CombatWorld3D.SYSTEM_ALL
+
+var _world: CombatWorld3D
+var _rollback: Node
+var _time: Node
+## The world as each tick begins.
+var _states: Dictionary[int, CombatWorldState] = {}
+## The world's own settings, which are put back when this node leaves.
+var _was_stepping_itself: bool
+var _was_stepping: int
+
+
+func _enter_tree() -> void:
+	_rollback = get_node_or_null(^"/root/NetworkRollback")
+	_time = get_node_or_null(^"/root/NetworkTime")
+	if _rollback == null or _time == null:
+		push_warning("Hitcone: %s does nothing, because the netfox plugin is not enabled" % name)
+		return
+	_world = CombatWorld3D.of(self)
+	_was_stepping_itself = _world.auto_step
+	_was_stepping = _world.stepped_systems
+	_world.auto_step = false
+	_world.stepped_systems = stepped_systems
+	for event: StringName in _handlers():
+		_rollback.connect(event, _handlers()[event])
+
+
+func _exit_tree() -> void:
+	if not is_instance_valid(_world):
+		return
+	for event: StringName in _handlers():
+		if is_instance_valid(_rollback):
+			_rollback.disconnect(event, _handlers()[event])
+	_world.auto_step = _was_stepping_itself
+	_world.stepped_systems = _was_stepping
+	_world = null
+	_states.clear()
+
+
+## The world as that tick began, or null if netfox can no longer go back to it.
+func get_state(tick: int) -> CombatWorldState:
+	return _states.get(tick)
+
+
+func _handlers() -> Dictionary[StringName, Callable]:
+	return {
+		&"after_prepare_tick": _load,
+		&"after_process_tick": _step,
+		&"on_record_tick": _save,
+		&"after_loop": _forget_old_states,
+	}
+
+
+## netfox sets every rolled-back property before every tick, so every tick loads.
+func _load(tick: int) -> void:
+	if tick not in _states:
+		# For a tick from before this node came, the oldest state is the nearest.
+		var later := _states.keys().filter(func(other: int) -> bool: return other > tick)
+		_states[tick] = _states[later.min()] if later else _world.save_state()
+	_world.load_state(_states[tick])
+
+
+func _step(_tick: int) -> void:
+	_world.step(_time.get(&"ticktime"))
+
+
+func _save(tick: int) -> void:
+	_states[tick] = _world.save_state()
+
+
+func _forget_old_states() -> void:
+	var oldest: int = _rollback.get(&"history_start")
+	for tick: int in _states.keys():
+		if tick < oldest:
+			_states.erase(tick)
