@@ -1,7 +1,14 @@
 extends Node
 ## Runs each benchmark beside its baseline, and prints a Markdown table.
 
-const CASES := [preload("crowd_bench.gd"), preload("cone_bench.gd"), preload("grid_bench.gd")]
+const CASES := [
+	preload("crowd_bench.gd"),
+	preload("army_bench.gd"),
+	preload("bullet_bench.gd"),
+	preload("cone_bench.gd"),
+	preload("grid_bench.gd"),
+	preload("rollback_bench.gd")
+]
 
 
 func _ready():

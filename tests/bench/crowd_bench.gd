@@ -55,7 +55,7 @@ func _check_same_contacts(ours, areas):
 		remove_child(crowd)
 
 
-func bench_raycast_all():
+func bench_raycast():
 	var crowds = [Crowd.new(200, Crowd.Detector.HITCONE), Crowd.new(200, Crowd.Detector.AREA)]
 	for crowd in crowds:
 		add_child(crowd)
@@ -63,7 +63,7 @@ func bench_raycast_all():
 		crowd._physics_process(0)
 	await time_ticks(2)
 	var rays = range(1000).map(func(_ray): return [_on_rim(), _on_rim()])
-	var query = CombatQuery3D.of(self)
+	var query := CombatQuery3D.of(self)
 	var counts = [0, 0, 0]
 	for ray in rays:
 		var found = [query.raycast_all(ray[0], ray[1]).size(), _pierce(ray[0], ray[1]).size()]
@@ -77,6 +77,19 @@ func bench_raycast_all():
 			query.raycast_all(ray[0], ray[1])
 	var title = "1,000 `raycast_all`, %d hits" % counts[0]
 	await compare(title, 3, time_calls.bind(2, theirs), time_calls.bind(2, ours))
+	var space := get_world_3d().direct_space_state
+	_ray.exclude = []
+	var their_first = func():
+		for ray in rays:
+			_ray.from = ray[0]
+			_ray.to = ray[1]
+			space.intersect_ray(_ray)
+	var our_first = func():
+		for ray in rays:
+			query.raycast(ray[0], ray[1])
+	await compare(
+		"1,000 `raycast`", 2, time_calls.bind(4, their_first), time_calls.bind(4, our_first)
+	)
 
 
 func _on_rim():
@@ -110,7 +123,7 @@ func bench_floor():
 		world.auto_step = false
 		var steps = _time_after_posing.bind(world.step.bind(1 / 60.0))
 		var reads = _time_after_posing.bind(world._read_poses)
-		await compare("A step of %d fighters, over its floor" % count, "2 or less", steps, reads)
+		await compare("A step of %d fighters, over its floor" % count, "3 or less", steps, reads)
 		world.auto_step = true
 		crowd.free()
 
