@@ -147,6 +147,20 @@ def plume(folder):
     track.strips.new("slash", 1, action)
     rig.animation_data.action = None
     export(folder, "plume", volumes, export_animation_mode="NLA_TRACKS", export_anim_slide_to_zero=True)
+    bpy.context.scene.name, bpy.context.scene.frame_end = "slash", 31
+    whole = {"export_animation_mode": "SCENE", "export_anim_scene_split_object": False}
+    export(folder, "scene", volumes, export_anim_slide_to_zero=True, **whole)
+
+
+def parrying(folder):
+    """The sword names no window, and takes the only hit window. `window` on the head is no hurt window."""
+    rig, volumes = start()
+    mark_all(volumes)
+    add_markers(animate(rig, "slash"), [("hitbox:cut", 13), ("hitbox:cut:end", 19)])
+    select(volumes[0], volumes[1])
+    bpy.ops.hitcone.add_hurt_window(name="parry", start=19, end=25)
+    volumes[2].hitcone_window = "parry"
+    export(folder, "parrying", volumes)
 
 
 def faulty(folder):
@@ -178,6 +192,7 @@ def main(addon, folder):
     fighter(folder, "fighter", ("spine", "arm"), 1.0)
     fighter(folder, "mixamo", ("mixamorig:Hips", "mixamorig:Hand.R"), 0.01)
     plume(folder)
+    parrying(folder)
     faulty(folder)
     plain(folder)
     print("Models made")

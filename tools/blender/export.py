@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import bpy
-from bpy.types import Object
+from bpy.types import NlaTrack, Object
 
 from . import marks
 
@@ -17,31 +17,46 @@ def _attach(item: Any, mark: dict[str, Any]) -> None:
 
 
 def _marker_frames(name: str, settings: Settings) -> Iterator[tuple[str, float]]:
-    """The markers behind an exported animation, which is named for an action or an NLA track."""
+    """The markers behind an exported animation, which is named for an action, an NLA track or an object."""
     mode = settings["gltf_animation_mode"]
-    rigs = [owner.animation_data for owner in bpy.context.scene.objects if owner.animation_data]
-    strips = [
-        strip
-        for rig in rigs
-        for track in rig.nla_tracks
-        if track.name == name
-        for strip in track.strips
-        if strip.action
-    ]
-    if mode == "NLA_TRACKS":
-        for strip in strips:
-            for marker, frame in marks.markers_of(strip.action):
-                into_strip = (frame - strip.action_frame_start) * strip.scale
-                yield marker, strip.frame_start + into_strip - _slide(name, settings)
+    if mode == "SCENE":
+        yield from _scene_marker_frames(name, settings)
         return
-    if mode in ("ACTIVE_ACTIONS", "SCENE"):
+    rigs = [owner.animation_data for owner in bpy.context.scene.objects if owner.animation_data]
+    tracks = [track for rig in rigs for track in rig.nla_tracks if track.name == name]
+    if mode == "NLA_TRACKS":
+        for marker, frame in _strip_marker_frames(tracks):
+            yield marker, frame - _slide(name, settings)
+        return
+    if mode == "ACTIVE_ACTIONS":
         actions = [rig.action for rig in rigs if rig.action]
     else:
         named = [action for action in bpy.data.actions if action.name == name]
-        actions = named or [strip.action for strip in strips]
+        actions = named or [strip.action for track in tracks for strip in track.strips if strip.action]
     for action in dict.fromkeys(actions):
         for marker, frame in marks.markers_of(action):
             yield marker, frame - _slide(action.name, settings)
+
+
+def _strip_marker_frames(tracks: list[NlaTrack]) -> Iterator[tuple[str, float]]:
+    for strip in (strip for track in tracks for strip in track.strips if strip.action):
+        for marker, frame in marks.markers_of(strip.action):
+            yield marker, strip.frame_start + (frame - strip.action_frame_start) * strip.scale
+
+
+def _scene_marker_frames(name: str, settings: Settings) -> Iterator[tuple[str, float]]:
+    """Scene mode bakes what the timeline shows: each object's action and its unmuted tracks."""
+    scene = bpy.context.scene
+    slide = max(scene.frame_start, 0) if settings["gltf_anim_slide_to_zero"] else 0
+    for owner in scene.objects:
+        rig = owner.animation_data
+        if not rig or (settings["gltf_anim_scene_split_object"] and owner.name != name):
+            continue
+        frames = list(_strip_marker_frames([track for track in rig.nla_tracks if not track.mute]))
+        if rig.action:
+            frames += marks.markers_of(rig.action)
+        for marker, frame in frames:
+            yield marker, frame - slide
 
 
 def _slide(name: str, settings: Settings) -> float:
@@ -55,9 +70,10 @@ class MarkExport:
         if isinstance(source, Object) and (role := marks.role_of(source.original)):
             mesh = source.original
             shape = marks.shape_of(mesh).lower()
-            _attach(
-                node, {"role": role, "shape": shape, "tag": mesh.name, "window": mesh.hitcone_window.strip()}
-            )
+            mark = {"role": role, "shape": shape, "tag": mesh.name, "window": mesh.hitcone_window.strip()}
+            if hurt_window := mesh.hitcone_hurt_window.strip():
+                mark["hurt_window"] = hurt_window
+            _attach(node, mark)
 
     def gather_gltf_extensions_hook(self, gltf: Any, settings: Settings) -> None:
         # The exporter's own rate, which the keys follow. It is not fps / fps_base.

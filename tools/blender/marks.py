@@ -15,7 +15,9 @@ SHAPES = [
     ("CAPSULE", "Capsule", "Along the mesh's longest side", "MESH_CAPSULE", 2),
     ("HULL", "Hull", "The convex hull of the mesh's vertices", "MESH_ICOSPHERE", 3),
 ]
-MARKER_PREFIX = "hitbox:"
+MARKER_PREFIXES = ("hitbox:", "hurtbox:")
+# The object's property that names its window, for each role.
+WINDOW_PROPERTIES = {"hitbox": "hitcone_window", "hurtbox": "hitcone_hurt_window"}
 END = ":end"
 
 
@@ -26,11 +28,16 @@ def add_properties() -> None:
         description="The hit window in which it strikes. If empty: the one with this object's name,"
         " or the model's only one",
     )
+    Object.hitcone_hurt_window = bpy.props.StringProperty(
+        name="Hurt Window",
+        description="The hurt window in which it can be struck, as for a parry. If empty, it always can",
+    )
 
 
 def remove_properties() -> None:
     del Object.hitcone_shape
     del Object.hitcone_window
+    del Object.hitcone_hurt_window
 
 
 def role_of_collection(collection: Collection) -> str | None:
@@ -70,7 +77,8 @@ def unmark(mesh: Object, scene: Scene) -> None:
     beside_parent = mesh.parent.users_collection if mesh.parent and not role_of(mesh.parent) else ()
     _move(mesh, next(iter(beside_parent), scene.collection), scene)
     mesh.property_unset("hitcone_shape")
-    mesh.property_unset("hitcone_window")
+    for name in WINDOW_PROPERTIES.values():
+        mesh.property_unset(name)
     mesh.display_type = "TEXTURED"
     mesh.show_in_front = False
     mesh.hide_render = False
@@ -89,15 +97,15 @@ def _move(mesh: Object, home: Collection, scene: Scene) -> None:
 def markers_of(action: Action) -> list[tuple[str, int]]:
     """The names and frames of the action's window markers, in time order."""
     found = [(marker.name.strip(), marker.frame) for marker in action.pose_markers]
-    return sorted((pair for pair in found if pair[0].startswith(MARKER_PREFIX)), key=lambda pair: pair[1])
+    return sorted((pair for pair in found if pair[0].startswith(MARKER_PREFIXES)), key=lambda pair: pair[1])
 
 
-def add_window(action: Action, name: str, start: int, end: int) -> None:
+def add_window(action: Action, role: str, name: str, start: int, end: int) -> None:
     taken = {marker for marker, _ in markers_of(action)}
-    opener, number = MARKER_PREFIX + name, 1
+    opener, number = f"{role}:{name}", 1
     while opener in taken or opener + END in taken:
         number += 1
-        opener = f"{MARKER_PREFIX}{name}:{number}"
+        opener = f"{role}:{name}:{number}"
     action.pose_markers.new(opener).frame = start
     action.pose_markers.new(opener + END).frame = end
 

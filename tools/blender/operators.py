@@ -76,16 +76,8 @@ class _OnAction(Operator):
         return marks.current_action(context.active_object) is not None
 
 
-class AddWindow(_OnAction):
-    """Add a hit window to the current action, and make the selected hitboxes strike in it"""
-
-    bl_idname = "hitcone.add_window"
-    bl_label = "Add Hit Window"
-    __annotations__ = {
-        "name": StringProperty(name="Name", default="swing"),
-        "start": IntProperty(name="First Frame"),
-        "end": IntProperty(name="Last Frame"),
-    }
+class _AddWindow(_OnAction):
+    role = ""
 
     def invoke(self, context: Context, _event: Event) -> set[str]:
         self.start = context.scene.frame_current
@@ -101,18 +93,44 @@ class AddWindow(_OnAction):
         if self.end < self.start:
             self.report({"ERROR"}, "The window's last frame comes before its first")
             return {"CANCELLED"}
-        marks.add_window(marks.current_action(context.active_object), name, self.start, self.end)
+        marks.add_window(marks.current_action(context.active_object), self.role, name, self.start, self.end)
         for mesh in selected_meshes(context):
-            if marks.role_of(mesh) == "hitbox":
-                mesh.hitcone_window = name
+            if marks.role_of(mesh) == self.role:
+                setattr(mesh, marks.WINDOW_PROPERTIES[self.role], name)
         return {"FINISHED"}
 
 
+def _window_properties(default_name: str) -> dict[str, object]:
+    return {
+        "name": StringProperty(name="Name", default=default_name),
+        "start": IntProperty(name="First Frame"),
+        "end": IntProperty(name="Last Frame"),
+    }
+
+
+class AddWindow(_AddWindow):
+    """Add a hit window to the current action, and make the selected hitboxes strike in it"""
+
+    bl_idname = "hitcone.add_window"
+    bl_label = "Add Hit Window"
+    role = "hitbox"
+    __annotations__ = _window_properties("swing")
+
+
+class AddHurtWindow(_AddWindow):
+    """Add a hurt window to the current action, and let the selected hurtboxes be struck only in it"""
+
+    bl_idname = "hitcone.add_hurt_window"
+    bl_label = "Add Hurt Window"
+    role = "hurtbox"
+    __annotations__ = _window_properties("parry")
+
+
 class RemoveWindow(_OnAction):
-    """Remove this hit window from the current action"""
+    """Remove this window from the current action"""
 
     bl_idname = "hitcone.remove_window"
-    bl_label = "Remove Hit Window"
+    bl_label = "Remove Window"
     __annotations__ = {"marker": StringProperty(name="Opening Marker")}
 
     def execute(self, context: Context) -> set[str]:
@@ -120,4 +138,11 @@ class RemoveWindow(_OnAction):
         return {"FINISHED"}
 
 
-CLASSES: tuple[type[bpy.types.Operator], ...] = (MarkHitbox, MarkHurtbox, Unmark, AddWindow, RemoveWindow)
+CLASSES: tuple[type[bpy.types.Operator], ...] = (
+    MarkHitbox,
+    MarkHurtbox,
+    Unmark,
+    AddWindow,
+    AddHurtWindow,
+    RemoveWindow,
+)

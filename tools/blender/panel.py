@@ -3,7 +3,7 @@
 from bpy.types import Action, Context, Object, Panel
 
 from . import marks
-from .operators import AddWindow, MarkHitbox, MarkHurtbox, RemoveWindow, Unmark
+from .operators import AddHurtWindow, AddWindow, MarkHitbox, MarkHurtbox, RemoveWindow, Unmark
 
 
 class CombatVolumesPanel(Panel):
@@ -22,7 +22,8 @@ class CombatVolumesPanel(Panel):
         self.layout.separator()
         if action := marks.current_action(context.active_object):
             self._draw_windows(action)
-        self.layout.operator(AddWindow.bl_idname, icon="MARKER_HLT")
+        for adder in (AddWindow, AddHurtWindow):
+            self.layout.operator(adder.bl_idname, icon="MARKER_HLT")
 
     def _draw_volume(self, mesh: Object) -> None:
         role = marks.role_of(mesh)
@@ -38,8 +39,7 @@ class CombatVolumesPanel(Panel):
             box.prop(mesh, "hitcone_shape")
         else:
             box.prop_menu_enum(mesh, "hitcone_shape", text=f"{marks.shape_of(mesh).title()} (rigid body)")
-        if role == "hitbox":
-            box.prop(mesh, "hitcone_window")
+        box.prop(mesh, marks.WINDOW_PROPERTIES[role])
 
     def _draw_windows(self, action: Action) -> None:
         self.layout.label(text=action.name, icon="ACTION", translate=False)
@@ -48,5 +48,7 @@ class CombatVolumesPanel(Panel):
             start, end = frames.get(opener, "?"), frames.get(opener + marks.END, "?")
             row = self.layout.row()
             row.alert = "?" in (start, end)
-            row.label(text=f"{opener.removeprefix(marks.MARKER_PREFIX)}: {start} to {end}", translate=False)
+            role, _, name = opener.partition(":")
+            text = f"{name}: {start} to {end}" + (" (hurt)" if role == "hurtbox" else "")
+            row.label(text=text, translate=False)
             row.operator(RemoveWindow.bl_idname, text="", icon="X").marker = opener

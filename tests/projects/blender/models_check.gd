@@ -3,8 +3,8 @@ extends VolumeSuite
 
 
 func test_volumes_are_within_a_millimetre_of_blenders():
-	for title in ["fighter", "mixamo", "plume", "faulty"]:
-		_compare(title, 1.0, 1 if title == "plume" else 0)
+	for title in ["fighter", "mixamo", "plume", "scene", "faulty"]:
+		_compare(title, 1.0, 1 if title in ["plume", "scene"] else 0)
 
 
 func test_a_root_scale_and_trimming_carry_volumes_and_markers_along():
@@ -35,8 +35,22 @@ func test_markers_come_at_their_frames():
 	same(double.get_marker_names().size(), 4)
 	for ending in frames_of:
 		near(double.get_marker_time("hitbox:swing" + ending), frames_of[ending] / 30.0, 0.0002)
-	same(_clip("plume", "slash").get_marker_names().size(), 2)
-	near(_clip("plume", "slash").get_marker_time("hitbox:cut"), 12 / 30.0, 1e-5)
+	for title in ["plume", "scene"]:
+		same(_clip(title, "slash").get_marker_names().size(), 2, title)
+		near(_clip(title, "slash").get_marker_time("hitbox:cut"), 12 / 30.0, 1e-5, title)
+
+
+func test_a_slice_gets_the_windows_that_lie_in_it():
+	same(_clip("sliced", "windup").get_marker_names().size(), 0)
+	same(_clip("sliced", "blow").get_marker_names().size(), 2)
+	near(_clip("sliced", "blow").get_marker_time("hitbox:swing"), 3 / 30.0, 1e-5)
+
+
+func test_a_changed_root_type_keeps_the_windows():
+	var model = _model("retyped")
+	check(model is CharacterBody3D, "the root's type")
+	same(CombatRig.find_hitbox(model, "sword.001").hit_window, &"cut")
+	same(model.get_node("AnimationPlayer").get_meta_list(), [] as Array[StringName])
 
 
 func test_a_hit_lands_inside_the_window_and_none_outside():
@@ -51,6 +65,20 @@ func test_a_hit_lands_inside_the_window_and_none_outside():
 		await ticks(60)
 		same(landed.size(), play[2], str(play))
 		model.free()
+
+
+func test_a_hurt_window_reaches_only_the_hurtbox_that_names_it():
+	var model = _model("parrying")
+	same(CombatRig.find_hitbox(model, "sword.001").hit_window, &"cut")
+	var chest = CombatRig.find_hurtbox(model, "chest")
+	same([chest.hurt_window, CombatRig.find_hurtbox(model, "head").hurt_window], [&"parry", &""])
+	var heard = record(chest.hit_received)
+	hitbox({shape = Props.sphere_shape(0.05)}, fighter(chest.get_volume_transform().origin))
+	model.get_node("AnimationPlayer").play("slash")
+	await seconds(0.55)
+	same(heard.size(), 0)
+	await seconds(0.15)
+	same(heard.size(), 1)
 
 
 func test_the_rest_of_a_faulty_model_imports():
