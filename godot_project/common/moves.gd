@@ -35,8 +35,11 @@ static func library() -> AnimationLibrary:
 		),
 		"flinch": _clip(0.4, {0.0: {}, 0.25: FLINCH, 1.0: {}}),
 		"guard": _clip(1.0, {0.0: GUARD, 1.0: GUARD}, true),
+		"raise_guard": _clip(0.3, {0.0: {}, 0.25: GUARD, 1.0: GUARD}),
 		"dodge": _clip(0.45, {0.0: {}, 0.2: CROUCH, 0.8: CROUCH, 1.0: {}}),
 	}
+	_mark(clips["raise_guard"], "hurtbox:parry", 0.0, 0.22)
+	_mark(clips["dodge"], "hurtbox:dodge", 0.0, 0.33)
 	var all := AnimationLibrary.new()
 	for title: String in clips:
 		all.add_animation(title, clips[title])
@@ -68,9 +71,13 @@ static func _reach(pitch: float, yaw: float) -> Dictionary:
 
 static func _attack(from: Dictionary, to: Dictionary) -> Animation:
 	var clip := _clip(0.6, {0.0: {}, 0.25: from, 0.34: from, 0.46: to, 0.7: to, 1.0: {}})
-	clip.add_marker("hitbox:swing", 0.2)
-	clip.add_marker("hitbox:swing:end", 0.3)
+	_mark(clip, "hitbox:swing", 0.2, 0.3)
 	return clip
+
+
+static func _mark(clip: Animation, window: String, start: float, end: float) -> void:
+	clip.add_marker(window, start)
+	clip.add_marker(window + ":end", end)
 
 
 ## `poses` maps a fraction of the clip to a pose.

@@ -20,6 +20,8 @@ func _ready() -> void:
 	_build()
 	if not argument("screenshot").is_empty():
 		_draw_roughly(true)
+	if not argument("film").is_empty():
+		RenderingServer.render_loop_enabled = false
 	if is_demo:
 		seed(1)
 		await _play()
@@ -86,7 +88,9 @@ func add_arena(half_width: float, tint: Color) -> void:
 
 
 func wait(seconds: float) -> void:
-	await get_tree().create_timer(seconds, true, true, true).timeout
+	# Ticks are counted, because a timer that ignores the time scale runs fast at a low frame rate.
+	for tick: int in ceili(seconds * Engine.physics_ticks_per_second):
+		await get_tree().create_timer(0.0, true, true).timeout
 
 
 ## Presses and releases an action, as a player would.
@@ -113,6 +117,14 @@ func pose_for_picture() -> void:
 	var error := get_viewport().get_texture().get_image().save_png(argument("screenshot"))
 	if error != OK:
 		push_error("Cannot save %s: %s" % [argument("screenshot"), error_string(error)])
+
+
+## The moment from which `--film=FILE` records.
+func start_film() -> void:
+	if not argument("film").is_empty():
+		var film := Film.new()
+		add_child(film)
+		film.roll(argument("film"), float(argument("film-seconds")))
 
 
 func _build() -> void:

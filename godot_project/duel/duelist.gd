@@ -1,32 +1,33 @@
 class_name Duelist
 extends CharacterBody3D
-## A skinned fighter under an AnimationTree. Its boxes ride its bones; its health is kept here.
+## A fighter's moves and its health. Hitcone says what met what, and this decides what it costs.
 
 signal happened(event: String)
+## Its sword met something with weight, which is worth a hit-stop.
 signal connected
+signal died
 
 const SPEED := 3.6
-const FULL_HP := 100
-const PARRY_SECONDS := 0.25
-const DODGE_SECONDS := 0.4
-const COMBO: Array[StringName] = [&"attack_1", &"attack_2", &"attack_3"]
-const BLADE_LENGTH := 1.0
+## Seconds of an attack clip at which the blade begins its cut, and by which it has ended that.
+const CUT_STARTS := 0.18
+const CUT_ENDS := 0.3
 
 ## Where it wants to walk, and what it keeps facing, if anything.
 var heading := Vector3.ZERO
 var opponent: Node3D
+## The pace at which it winds up a blow. A foe is slow, so that the player can answer.
+var wind_up_tempo := 1.0
+## Radians a second at which it turns behind its shield.
+var guard_turn_rate := 8.0
 var puppet: Puppet
+var gear: DuelGear
 var target := CombatTarget3D.new()
-var sword := CombatHitbox3D.new()
-var _shield := CombatHurtbox3D.new()
+var _moves: MoveTree
 var _aura: CombatHitbox3D
-var _body: Array[CombatHurtbox3D] = []
-var _playback: AnimationNodeStateMachinePlayback
-var _guard_time := 0.0
-var _dodge_left := 0.0
+var _is_reeling := false
 
 
-func _init(title: String, color: Color, team: int) -> void:
+func _init(title: String, color: Color, team: int, blade_length := 1.0) -> void:
 	name = title
 	puppet = Puppet.new(color)
 	collision_layer = 2
@@ -34,63 +35,84 @@ func _init(title: String, color: Color, team: int) -> void:
 	motion_mode = MOTION_MODE_FLOATING
 	axis_lock_linear_y = true
 	Props.collide(self, Props.capsule_shape(0.3, 1.6), Vector3.UP * 0.9)
+	target.display_name = title
 	target.team = team
-	target.height = 2.3
-	target.max_hp = FULL_HP
-	target.hp = FULL_HP
+	target.height = 2.2
+	target.invulnerable_window = &"dodge"
 	add_child(target)
 	add_child(puppet)
-	_grow_tree()
-	_add_hurtboxes()
-	_add_weapons()
+	_moves = MoveTree.new(puppet.player.get_animation_list())
+	puppet.add_child(_moves)
+	gear = DuelGear.new(puppet, blade_length)
+	set_strength(100, 10)
+	add_child(BladeTrail.new(gear.sword))
+	for limb: CombatHurtbox3D in gear.limbs:
+		limb.hit_received.connect(_on_wounded)
+	gear.shield.hit_received.connect(_on_guarded.bind("Blocked"))
+	gear.parry.hit_received.connect(_on_guarded.bind("Parried"))
+	gear.sword.hit_landed.connect(_on_sword_landed)
+	gear.sword.clashed.connect(_on_sword_clashed)
+	gear.sword.blocked.connect(_on_sword_blocked)
 
 
 func _physics_process(delta: float) -> void:
-	_guard_time += delta
-	_dodge_left -= delta
-	for hurtbox: CombatHurtbox3D in _body:
-		hurtbox.enabled = _dodge_left <= 0.0
-	_shield.enabled = state() == &"guard"
-	velocity = velocity.move_toward(Vector3.ZERO, 14.0 * delta)
+	_keep_tempo()
+	velocity = velocity.move_toward(Vector3.ZERO, 12.0 * delta)
 	if is_free():
 		velocity = heading * SPEED
-		_playback.travel(&"run" if heading.length() > 0.1 else &"idle")
-		var look := opponent.global_position - position if opponent else heading
-		if look.length() > 0.1:
-			rotation.y = lerp_angle(rotation.y, atan2(look.x, look.z), 12.0 * delta)
+		_moves.playback.travel(&"run" if heading.length() > 0.1 else &"idle")
+		_turn(14.0 * delta)
+	elif is_guarding():
+		velocity = velocity.move_toward(heading * SPEED * 0.3, 20.0 * delta)
+		_turn(guard_turn_rate * delta)
+	elif is_winding_up():
+		_turn(2.0 * delta)
 	move_and_slide()
 
 
-func state() -> StringName:
-	var path := _playback.get_travel_path()
-	return _playback.get_current_node() if path.is_empty() else path[-1]
+func set_strength(hp: int, damage: int) -> void:
+	target.max_hp = hp
+	target.hp = hp
+	gear.sword.payload = damage
 
 
 func is_free() -> bool:
-	return state() in [&"idle", &"run"]
+	return target.alive and _moves.state() in [&"idle", &"run"]
 
 
-## Starts the combo, or goes on with it once the blow in hand has passed.
+func is_guarding() -> bool:
+	return _moves.state() in [&"raise_guard", &"guard"]
+
+
+func is_attacking() -> bool:
+	return _moves.state() in MoveTree.COMBO
+
+
+func is_winding_up() -> bool:
+	return is_attacking() and _moves.playback.get_current_play_position() < CUT_STARTS
+
+
+## Whether the blow in hand has passed, and the combo has another.
+func can_go_on() -> bool:
+	return MoveTree.COMBO.find(_moves.state()) in [0, 1] and _has_cut()
+
+
 func attack() -> void:
-	var step := COMBO.find(state())
-	var has_struck := _playback.get_current_play_position() > 0.3
-	if is_free() or (step in [0, 1] and has_struck):
-		_go(COMBO[step + 1])
+	if is_free() or is_guarding() or can_go_on():
+		_moves.go(MoveTree.COMBO[MoveTree.COMBO.find(_moves.state()) + 1])
 
 
 func dodge() -> void:
-	if is_free():
-		_go(&"dodge")
-		_dodge_left = DODGE_SECONDS
-		velocity = heading.normalized() * 7.0
+	if is_free() or is_guarding() or (is_attacking() and _has_cut()):
+		_moves.go(&"dodge")
+		velocity = heading.normalized() * 8.0
 
 
 func guard(raised: bool) -> void:
 	if raised and is_free():
-		_go(&"guard")
-		_guard_time = 0.0
-	elif not raised and state() == &"guard":
-		_go(&"idle")
+		_moves.go(&"raise_guard")
+	elif not raised and _moves.state() == &"guard":
+		_moves.go(&"idle")
 
 
 func toggle_aura() -> void:
@@ -101,7 +123,7 @@ func toggle_aura() -> void:
 	_aura.tag = &"aura"
 	_aura.shape = Props.sphere_shape(1.6)
 	_aura.rehit_seconds = 0.4
-	_aura.payload = 2
+	_aura.payload = 1
 	Props.show(_aura, Props.ball(1.6), Color(0.7, 0.4, 1.0, 0.2), Vector3.ZERO, true)
 	add_child(_aura)
 
@@ -110,106 +132,93 @@ func toggle_aura() -> void:
 func draw_bow() -> bool:
 	var can := is_free()
 	if can:
-		_go(&"shoot")
+		_moves.go(&"shoot")
 	return can
 
 
-func _go(next: StringName) -> void:
-	_playback.start(next)
-	# The playback names its new state only after the next frame, and that tick must not walk over it.
-	(puppet.get_node("Tree") as AnimationTree).advance(0.0)
+func revive() -> void:
+	target.hp = target.max_hp
+	target.alive = true
+	target.invulnerable = false
+	collision_layer = 2
+	create_tween().tween_property(puppet, "rotation:x", 0.0, 0.3)
 
 
-func _on_hit_received(hit: CombatHit) -> void:
-	if hit.hurtbox == _shield:
-		hit.result = "parried" if _guard_time < PARRY_SECONDS else "blocked"
-		_announce(hit, str(hit.result).capitalize(), Color.SKY_BLUE)
-		return
-	var is_headshot := hit.hurtbox_tag == &"Head"
-	var damage: int = hit.payload * (2 if is_headshot else 1)
-	target.hp = target.hp - damage if target.hp > damage else FULL_HP
-	_announce(hit, ("Headshot %d" if is_headshot else "%d") % damage, Color(1.0, 0.9, 0.4))
+func _has_cut() -> bool:
+	return _moves.playback.get_current_play_position() > CUT_ENDS
+
+
+func _keep_tempo() -> void:
+	_is_reeling = _is_reeling and _moves.state() == &"flinch"
+	var tempo := 0.3 if _is_reeling else 1.0
+	_moves.set_tempo(wind_up_tempo if is_winding_up() else tempo)
+	var warns := is_winding_up() and wind_up_tempo < 1.0
+	gear.steel.albedo_color = Color(2.0, 0.5, 0.1) if warns else Color.WHITE
+
+
+func _turn(radians: float) -> void:
+	var look := opponent.global_position - position if is_instance_valid(opponent) else heading
+	if look.length() > 0.1:
+		rotation.y = rotate_toward(rotation.y, atan2(look.x, look.z), radians)
+
+
+func _stagger(push: Vector3) -> void:
+	velocity = Vector3(push.x, 0.0, push.z)
+	_moves.go(&"flinch")
+
+
+func _on_guarded(hit: CombatHit, words: String) -> void:
+	hit.result = words
 	if hit.hitbox_tag != &"aura":
-		velocity = -Vector3(hit.normal.x, 0.0, hit.normal.z) * 2.0
-		_go(&"flinch")
+		velocity = -basis.z * 1.5
+		Sparks.burst(get_parent(), hit, Sparks.STEEL)
+		_announce(hit, words, Color.SKY_BLUE)
+
+
+func _on_wounded(hit: CombatHit) -> void:
+	var is_critical := hit.hurtbox_tag == &"Head" or _is_reeling
+	var damage: int = hit.payload * (2 if is_critical else 1)
+	target.hp = maxi(target.hp - damage, 0)
+	_announce(hit, ("%d!" if is_critical else "%d") % damage, Color(1.0, 0.9, 0.4))
+	if hit.hitbox_tag != &"aura":
+		Sparks.burst(get_parent(), hit, Sparks.WOUND)
+		_is_reeling = false
+		_stagger((position - hit.attacker.position).normalized() * 2.0)
+	if target.hp == 0:
+		_die()
+
+
+func _die() -> void:
+	target.alive = false
+	target.invulnerable = true
+	collision_layer = 0
+	_moves.go(&"flinch")
+	create_tween().tween_property(puppet, "rotation:x", -PI * 0.46, 0.35)
+	happened.emit("%s falls" % target.display_name)
+	died.emit()
 
 
 func _on_sword_landed(hit: CombatHit) -> void:
 	if hit.victim is Duelist:
 		connected.emit()
-	if hit.result == "parried":
-		_go(&"flinch")
+	if hit.result == "Parried":
+		_stagger(Vector3.ZERO)
+		_is_reeling = true
+
+
+func _on_sword_clashed(hit: CombatHit) -> void:
+	Sparks.burst(get_parent(), hit, Sparks.STEEL)
+	happened.emit("%s's sword clashed at %d m/s" % [target.display_name, hit.speed])
+	connected.emit()
+	_stagger(-basis.z * 3.0)
+
+
+func _on_sword_blocked(hit: CombatHit) -> void:
+	Sparks.burst(get_parent(), hit, Sparks.STONE)
+	happened.emit("%s's sword sparked on a wall" % target.display_name)
 
 
 func _announce(hit: CombatHit, words: String, color: Color) -> void:
-	Props.shout(get_parent(), words, hit.point + Vector3.UP * 0.5, color)
-	happened.emit("%s on %s's %s: %s" % [hit.hitbox_tag, name, hit.hurtbox_tag, words])
-
-
-func _grow_tree() -> void:
-	var machine := AnimationNodeStateMachine.new()
-	for clip: StringName in puppet.player.get_animation_list():
-		var node := AnimationNodeAnimation.new()
-		node.animation = clip
-		machine.add_node(clip, node)
-	_link(machine, &"Start", &"idle", true)
-	_link(machine, &"idle", &"run", false)
-	_link(machine, &"run", &"idle", false)
-	for clip: StringName in COMBO + [&"dodge", &"flinch", &"shoot"]:
-		_link(machine, clip, &"idle", true).switch_mode = (
-			AnimationNodeStateMachineTransition.SWITCH_MODE_AT_END
-		)
-	var tree := AnimationTree.new()
-	tree.name = "Tree"
-	tree.tree_root = machine
-	tree.anim_player = ^"../AnimationPlayer"
-	puppet.add_child(tree)
-	_playback = tree.get("parameters/playback")
-
-
-func _link(
-	machine: AnimationNodeStateMachine, from: StringName, to: StringName, automatic: bool
-) -> AnimationNodeStateMachineTransition:
-	var transition := AnimationNodeStateMachineTransition.new()
-	transition.xfade_time = 0.0 if from == &"Start" else 0.08
-	if automatic:
-		transition.advance_mode = AnimationNodeStateMachineTransition.ADVANCE_MODE_AUTO
-	machine.add_transition(from, to, transition)
-	return transition
-
-
-func _add_hurtboxes() -> void:
-	for bone: String in Puppet.BONES:
-		var limb := Puppet.limb(bone)
-		var hurtbox := CombatHurtbox3D.new()
-		hurtbox.tag = bone
-		hurtbox.bone = bone
-		hurtbox.shape = Props.capsule_shape(limb[0], limb[1])
-		hurtbox.position.y = limb[2]
-		hurtbox.priority = 1 if bone == "Head" else 0
-		_body.append(hurtbox)
-	var size := Vector3(0.6, 0.6, 0.06)
-	_shield.tag = &"shield"
-	_shield.bone = "ForearmL"
-	_shield.shape = Props.box_shape(size)
-	_shield.transform = Transform3D(Basis(Vector3.UP, PI / 2.0), Vector3(0.1, -0.16, 0.0))
-	_shield.priority = 2
-	var plate := Props.show(puppet.socket("ForearmL"), Props.box(size), Color.LIGHT_STEEL_BLUE)
-	plate.transform = _shield.transform
-	for hurtbox: CombatHurtbox3D in _body + [_shield]:
-		hurtbox.hit_received.connect(_on_hit_received)
-		puppet.skeleton.add_child(hurtbox)
-
-
-func _add_weapons() -> void:
-	sword.tag = &"sword"
-	sword.bone = "HandR"
-	sword.shape = Props.capsule_shape(0.03, BLADE_LENGTH)
-	sword.transform = Transform3D(Basis(Vector3.RIGHT, PI / 2.0), Vector3.BACK * 0.55)
-	sword.hit_window = &"swing"
-	sword.body_mask = 1
-	sword.payload = 10
-	sword.hit_landed.connect(_on_sword_landed)
-	puppet.skeleton.add_child(sword)
-	var steel := Props.show(puppet.socket("HandR"), Props.pill(0.03, BLADE_LENGTH), Color.WHITE)
-	steel.transform = sword.transform
+	Props.shout(get_parent(), words, position + Vector3.UP * 2.0, color)
+	var parts := [hit.hitbox_tag, target.display_name, hit.hurtbox_tag, words]
+	happened.emit("%s on %s's %s: %s" % parts)

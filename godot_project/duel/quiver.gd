@@ -8,9 +8,17 @@ const SIZE := 6
 const SPEED := 45.0
 
 var _next := 0
+var _archer: Duelist
+## Finds the foe that a shot is pulled toward.
+var _assist := ConeTargeter3D.new()
 
 
-func _init(archer: Node) -> void:
+func _init(archer: Duelist) -> void:
+	_archer = archer
+	_assist.weapon_overrides = {"hit_h_dist": 16.0, "hit_h_angle_deg": 20.0}
+	_assist.aim_at_cylinder = true
+	_assist.sight_mask = 1
+	archer.add_child(_assist)
 	for index: int in SIZE:
 		var arrow := CombatHitbox3D.new()
 		arrow.tag = &"arrow"
@@ -19,7 +27,7 @@ func _init(archer: Node) -> void:
 		arrow.independent = true
 		arrow.max_victims = 1
 		arrow.body_mask = 1
-		arrow.payload = 8
+		arrow.payload = 4
 		arrow.enabled = false
 		arrow.hide()
 		arrow.hit_landed.connect(_on_arrow_landed)
@@ -34,7 +42,23 @@ func _physics_process(delta: float) -> void:
 			arrow.position -= arrow.basis.z * SPEED * delta
 
 
-func loose(from: Vector3, toward: Vector3) -> void:
+## Shoots at the locked foe's head. With no lock, a stick is too coarse to aim with, so a shot
+## from a pad is pulled to the nearest foe ahead.
+func shoot(is_from_a_pad: bool) -> void:
+	if not _archer.draw_bow():
+		return
+	var bow := _archer.position + Vector3.UP * 1.4
+	var helped := _assist.get_primary_target() as Node3D if is_from_a_pad else null
+	if is_instance_valid(_archer.opponent):
+		_loose(bow, _archer.opponent.position + Vector3.UP * 1.66)
+	elif helped:
+		happened.emit("Aim assist found " + helped.name)
+		_loose(bow, helped.position + Vector3.UP * 1.2)
+	else:
+		_loose(bow, bow + _archer.basis.z + Vector3.DOWN * 0.04)
+
+
+func _loose(from: Vector3, toward: Vector3) -> void:
 	var arrow: CombatHitbox3D = get_child(_next)
 	_next = (_next + 1) % SIZE
 	arrow.look_at_from_position(from, toward)
@@ -52,4 +76,5 @@ func _on_arrow_landed(hit: CombatHit) -> void:
 func _on_arrow_blocked(hit: CombatHit) -> void:
 	hit.hitbox.enabled = false
 	hit.hitbox.position = hit.point
+	Sparks.burst(get_parent(), hit, Sparks.STONE)
 	happened.emit("An arrow stuck in a wall")
