@@ -3,10 +3,12 @@ extends Room
 
 const ROOMS := {
 	"combat": "Combat: weapon cones, reticles and the info panel",
-	"duel": "Duel: swept bone hitboxes and close-range lock-on",
+	"duel": "Duel: parries, i-frames, clashes and a close-range lock",
 	"range": "Range: marks, locks and salvos, alone or online",
 	"tactics": "Tactics: skills on a grid",
+	"rollback": "Rollback: two peers, a delay and one hash",
 	"crowd": "Crowd: Hitcone against Area3D",
+	"bullets": "Bullets: ten thousand shots",
 }
 
 

@@ -1,45 +1,6 @@
 extends Room
 ## Grid skills in play: two teams take turns, and the enemy uses the same calls as the player.
 
-const MOVE := "move"
-const SKILLS := {
-	"Move": {"max_range": 3, "target_type": GridSkill.TARGET_EMPTY, "effects": [MOVE]},
-	"Arrow": {"min_range": 2, "max_range": 7, "cost": 2, "effects": [-2]},
-	"Fireball":
-	{
-		"max_range": 6,
-		"target_type": GridSkill.TARGET_ANY,
-		"area": GridSkill.AREA_CIRCLE,
-		"cost": 3,
-		"cooldown": 2,
-		"effects": [-4]
-	},
-	"Lance":
-	{
-		"target_type": GridSkill.TARGET_ANY,
-		"area": GridSkill.AREA_LINE,
-		"area_size": 4,
-		"cost": 2,
-		"effects": [-4]
-	},
-	"Breath":
-	{
-		"target_type": GridSkill.TARGET_ANY,
-		"area": GridSkill.AREA_CONE,
-		"area_size": 3,
-		"cost": 2,
-		"cooldown": 2,
-		"effects": [-3]
-	},
-	"Mend":
-	{
-		"max_range": 3,
-		"target_type": GridSkill.TARGET_ALLY,
-		"ignore_cover": true,
-		"cooldown": 3,
-		"effects": [4]
-	},
-}
 const REASONS := {
 	GridTargeter.REASON_OK: "",
 	GridTargeter.REASON_RANGE: "Out of range",
@@ -49,14 +10,18 @@ const REASONS := {
 	GridTargeter.REASON_COOLDOWN: "Cooling down",
 	GridTargeter.REASON_NO_UNIT: "Nobody to act",
 }
+## Each soldier's team, x, z and width.
 const POSTS := {
-	"Ada": [1, 3, 3],
-	"Bo": [1, 1, 1],
-	"Cy": [1, 1, 6],
-	"Grim": [2, 7, 2],
-	"Hex": [2, 8, 2],
-	"Ivo": [2, 6, 5]
+	"Ada": [1, 3, 6, 1],
+	"Bo": [1, 1, 1, 1],
+	"Cy": [1, 1, 7, 1],
+	"Ogre": [2, 12, 3, 2],
+	"Hex": [2, 12, 6, 1],
+	"Ivo": [2, 15, 1, 1]
 }
+const THREAT_COLOR := Color(0.9, 0.1, 0.25, 0.3)
+const AREA_COLOR := Color(1.0, 0.55, 0.0, 0.9)
+const ROUTE_COLOR := Color(0.0, 0.35, 1.0)
 const PAD_STEPS := {
 	&"move_left": Vector2i.LEFT,
 	&"move_right": Vector2i.RIGHT,
@@ -65,37 +30,45 @@ const PAD_STEPS := {
 }
 
 var _grid := GridTargeter.new()
-var _skills: Dictionary[String, GridSkill] = {}
+var _highlights := GridHighlights3D.new()
+var _skills := SkillBook.make_all()
 var _buttons: Dictionary[String, Button] = {}
 var _active: Soldier
 var _chosen: GridSkill
 var _cursor: Vector3i
 var _is_enemy_turn := false
+var _shows_threat := false
 var _status: Label
 var _reason: Label
 
 
 func _build() -> void:
-	_grid.grid_map = Battlefield.new()
+	var field := Battlefield.new()
+	_grid.grid_map = field
+	_grid.fit_to_tiles = true
+	for cell: Vector3i in field.mud:
+		_grid.set_move_cost(cell, Battlefield.MUD_COST)
 	_grid.eye_height = 1.9
 	_grid.center_height = 1.2
 	_grid.auto_finish = false
 	_grid.skill_executed.connect(_on_skill_executed)
 	_grid.effect_applied.connect(_on_effect_applied)
 	_grid.target_rejected.connect(_on_target_rejected)
-	_grid.add_child(GridHighlights3D.new())
-	add_child(_grid.grid_map)
+	_grid.skill_finished.connect(_draw_threat)
+	_grid.add_child(_highlights)
+	add_child(field)
 	add_child(_grid)
 	for title: String in POSTS:
-		var soldier := Soldier.new(title, POSTS[title][0])
+		var soldier := Soldier.new(title, POSTS[title][0], POSTS[title][3])
 		var cell := Battlefield.top(POSTS[title][1], POSTS[title][2])
-		soldier.position = _grid.get_cell_position(cell)
+		soldier.position = _spot(soldier, cell)
 		add_child(soldier)
+		_grid.set_unit_size(soldier, Vector3i(soldier.width, 1, soldier.width))
 		_grid.place_unit(soldier, cell, soldier.team)
 	_build_hud()
 	_next_soldier()
 	camera.fov = 38.0
-	camera.look_at_from_position(Vector3(9, 17, 20.5), Vector3(9, 0, 6.6))
+	camera.look_at_from_position(Vector3(12, 20, 22), Vector3(12, 0, 7.2))
 
 
 func _process(_delta: float) -> void:
@@ -107,7 +80,7 @@ func _process(_delta: float) -> void:
 		_next_soldier()
 	else:
 		_status.text = "%s: %d points" % [_active.name, _active.action_points]
-	for title: String in _skills:
+	for title: String in SkillBook.PLAYERS:
 		var skill := _skills[title]
 		var wait_turns := _grid.get_cooldown(_active, skill)
 		var cooling := "ready in %d" % wait_turns if wait_turns else "cooldown %d" % skill.cooldown
@@ -126,7 +99,10 @@ func _process(_delta: float) -> void:
 func _unhandled_input(event: InputEvent) -> void:
 	var click := event as InputEventMouseButton
 	var button := click.button_index if click and click.pressed else MOUSE_BUTTON_NONE
-	if not _is_targeting():
+	if event.is_action_pressed("compare"):
+		_shows_threat = not _shows_threat
+		_draw_threat()
+	elif not _is_targeting():
 		super(event)
 	elif event is InputEventMouseMotion:
 		var cell: Variant = _grid.pick_cell(camera, (event as InputEventMouseMotion).position)
@@ -136,19 +112,14 @@ func _unhandled_input(event: InputEvent) -> void:
 		if _grid.confirm():
 			_leave_targeting()
 	elif event.is_action_pressed("ui_cancel") or button == MOUSE_BUTTON_RIGHT:
-		_grid.cancel()
+		_cancel()
 		_leave_targeting()
 
 
 func _build_hud() -> void:
 	var bar := HBoxContainer.new()
-	for title: String in SKILLS:
-		var skill := GridSkill.new()
-		skill.resource_name = title
-		for key: String in SKILLS[title]:
-			skill.set(key, SKILLS[title][key])
-		_skills[title] = skill
-		_add_button(bar, title, _select.bind(skill))
+	for title: String in SkillBook.PLAYERS:
+		_add_button(bar, title, _select.bind(_skills[title]))
 	_add_button(bar, "Next soldier", _next_soldier)
 	_add_button(bar, "End turn", _play_enemy_turn)
 	hud.add_child(bar)
@@ -158,7 +129,7 @@ func _build_hud() -> void:
 	_reason = Props.label(hud, Control.PRESET_CENTER_TOP, 22)
 	var keys := Props.label(hud, Control.PRESET_TOP_RIGHT, 13)
 	keys.text = "Aim: mouse, WASD or left stick\nConfirm: click, Enter or A\n"
-	keys.text += "Cancel: right click, Esc or B"
+	keys.text += "Cancel: right click, Esc or B\nEnemy threat: C or D-pad up"
 
 
 func _add_button(bar: Node, title: String, action: Callable) -> void:
@@ -188,7 +159,7 @@ func _next_soldier() -> void:
 	var soldiers := _team(1)
 	if _is_busy() or soldiers.is_empty():
 		return
-	_grid.cancel()
+	_cancel()
 	_active = soldiers[
 		(soldiers.find(_active) + 1) % soldiers.size() if is_instance_valid(_active) else 0
 	]
@@ -199,6 +170,7 @@ func _next_soldier() -> void:
 func _select(skill: GridSkill) -> void:
 	if not _is_busy() and _grid.select_skill(_active, skill):
 		_chosen = skill
+		_highlights.area_color = ROUTE_COLOR if skill.by_route else AREA_COLOR
 		get_viewport().gui_release_focus()
 		_hover(_grid.get_unit_cell(_active))
 
@@ -207,6 +179,43 @@ func _hover(cell: Vector3i) -> void:
 	_cursor = cell
 	_grid.hover(cell)
 	_reason.text = REASONS[_grid.validate_target(_active, cell, _chosen).reason]
+	if _chosen.by_route and _reason.text.is_empty():
+		_highlights.show_cells("route", _grid.find_route(_active, cell, _chosen), ROUTE_COLOR)
+	else:
+		_highlights.hide_cells("route")
+
+
+func _cancel() -> void:
+	_grid.cancel()
+	_highlights.hide_cells("route")
+
+
+## Gives the cells that it draws.
+func _draw_threat() -> Array[Vector3i]:
+	# As keys, since a cell that two foes threaten would be drawn twice as dark.
+	var cells: Dictionary[Vector3i, bool] = {}
+	for foe: Soldier in _team(2) if _shows_threat else []:
+		for cell: Vector3i in _grid.get_threatened_cells(foe, _skills["Move"], _weapon_of(foe)):
+			cells[cell] = true
+	var drawn: Array[Vector3i] = []
+	drawn.assign(cells.keys())
+	_highlights.show_cells("threat", drawn, THREAT_COLOR)
+	return drawn
+
+
+func _weapon_of(soldier: Soldier) -> GridSkill:
+	return _skills["Club" if soldier.width > 1 else "Arrow"]
+
+
+## The middle of the cells that the soldier covers from this one.
+func _spot(soldier: Soldier, cell: Vector3i) -> Vector3:
+	var beyond := _grid.grid_map.cell_size * Vector3(1, 0, 1) * (soldier.width - 1) / 2.0
+	var spot := _grid.get_cell_position(cell) + beyond
+	# On a step, the ogre's own cell may be the one that hangs in the air.
+	for corner: int in soldier.width * soldier.width:
+		var foot := cell + Vector3i(corner & 1, 0, corner >> 1)
+		spot.y = minf(spot.y, _grid.get_cell_position(foot).y)
+	return spot
 
 
 func _leave_targeting() -> void:
@@ -223,13 +232,16 @@ func _on_skill_executed(
 	unit: Soldier, skill: GridSkill, cell: Vector3i, _cells: Array[Vector3i]
 ) -> void:
 	say("%s uses %s" % [unit.name, skill.resource_name])
-	var goal := _grid.get_cell_position(cell)
-	var moves := MOVE in skill.effects
-	unit.act(goal, &"dodge" if moves else &"attack_3", 0.5)
-	if moves:
+	_highlights.hide_cells("route")
+	if skill.by_route:
+		var route := _grid.find_route(unit, cell, skill)
+		say("%s walks %d steps to level %d" % [unit.name, route.size(), cell.y])
 		_grid.place_unit(unit, cell, unit.team)
-		unit.create_tween().tween_property(unit, "position", goal, 0.4)
-	create_tween().tween_callback(_grid.finish).set_delay(0.5)
+		var spots := route.map(func(step: Vector3i) -> Vector3: return _spot(unit, step))
+		unit.walk(spots).tween_callback(_grid.finish)
+	else:
+		unit.strike(_grid.get_cell_position(cell))
+		create_tween().tween_callback(_grid.finish).set_delay(Soldier.STRIKE_SECONDS)
 
 
 func _on_effect_applied(effect: Variant, _unit: Soldier, target: Soldier) -> void:
@@ -240,7 +252,7 @@ func _on_effect_applied(effect: Variant, _unit: Soldier, target: Soldier) -> voi
 func _play_enemy_turn() -> void:
 	if _is_busy():
 		return
-	_grid.cancel()
+	_cancel()
 	_grid.end_turn(1)
 	_is_enemy_turn = true
 	for soldier: Soldier in _team(2):
@@ -252,16 +264,17 @@ func _play_enemy_turn() -> void:
 	_is_enemy_turn = false
 
 
-## Shoots if it can; else moves to where it could, or nearer. Gives whether it did anything.
+## Attacks if it can; else moves to where it could, or nearer. Gives whether it did anything.
 func _take_a_step(soldier: Soldier) -> bool:
-	var arrow := _skills["Arrow"]
-	var victims := _grid.get_valid_cells(soldier, arrow)
+	var weapon := _weapon_of(soldier)
+	var victims := _grid.get_valid_cells(soldier, weapon)
 	if not victims.is_empty():
-		return _grid.can_use(soldier, arrow) and _grid.execute(soldier, arrow, victims[0])
+		return _grid.can_use(soldier, weapon) and _grid.execute(soldier, weapon, victims[0])
 	var prey: Vector3i = _grid.get_unit_cell(_team(1)[0])
 	var worth := func(cell: Vector3i) -> float:
 		return (
-			100.0 * _grid.get_valid_cells_from(soldier, cell, arrow).size() - cell.distance_to(prey)
+			100.0 * _grid.get_valid_cells_from(soldier, cell, weapon).size()
+			- cell.distance_to(prey)
 		)
 	var places := _grid.get_valid_cells(soldier, _skills["Move"])
 	places.sort_custom(func(a: Vector3i, b: Vector3i) -> bool: return worth.call(a) > worth.call(b))
@@ -273,15 +286,29 @@ func _play() -> void:
 	await tap("ui_accept")
 	await tap("ui_cancel")
 	say("After cancel the state is %d" % _grid.state)
+	await tap("compare")
+	say("The enemy threatens %d cells" % _draw_threat().size())
+	_buttons["Move"].pressed.emit()
+	await _click(Battlefield.top(7, 4))
+	_point_at(Battlefield.top(7, 7))
+	await tap("move_left")
+	await pose_for_picture()
+	await tap("ui_accept")
+	await _grid.skill_finished
 	_buttons["Fireball"].pressed.emit()
-	for cell: Vector3i in [Battlefield.top(5, 6), Battlefield.top(11, 0), Battlefield.top(8, 2)]:
-		var motion := InputEventMouseMotion.new()
-		motion.position = camera.unproject_position(_grid.get_cell_position(cell))
-		get_viewport().push_input(motion, true)
-		if cell.z == 2:
-			await tap("move_left")
-			await pose_for_picture()
-		await tap("ui_accept")
+	await _click(Battlefield.top(11, 4))
+	await _click(Battlefield.top(12, 6))
 	await _grid.skill_finished
 	await _play_enemy_turn()
 	say("Fireball is ready in %d" % _grid.get_cooldown(_active, _skills["Fireball"]))
+
+
+func _point_at(cell: Vector3i) -> void:
+	var motion := InputEventMouseMotion.new()
+	motion.position = camera.unproject_position(_grid.get_cell_position(cell))
+	get_viewport().push_input(motion, true)
+
+
+func _click(cell: Vector3i) -> void:
+	_point_at(cell)
+	await tap("ui_accept")
