@@ -8,9 +8,10 @@ use crate::project::{self, Scratch};
 use crate::tools;
 
 /// How Hitcone, its bindings and the engine refuse what the monkey does. Any other error is a fault.
-const REFUSALS: [&str; 7] = [
+const REFUSALS: [&str; 8] = [
     "Invalid color name",
     "Object went too far away",
+    "Parent node is busy setting up children",
     "Hitcone: ",
     "godot-rust function call failed",
     "Error calling method from 'callv'",

@@ -6,6 +6,7 @@ mod bench;
 mod checks;
 mod engine;
 mod export;
+mod film;
 mod libraries;
 mod package;
 mod platforms;
@@ -37,6 +38,8 @@ enum Command {
         #[arg(long, value_name = "FILE")]
         screenshot: Option<PathBuf>,
     },
+    /// Film the duel room as it plays itself, into docs/images/fight.gif.
+    Film,
     /// Build the addon and open the rooms and the test scenes in the Godot editor.
     Edit,
     /// Run the linters, the type checks, the Rust tests and the engine suites.
@@ -86,6 +89,7 @@ fn main() -> Result<()> {
             platform.map_or_else(|| addon::build(addon::Profile::Release), libraries::Platform::build)
         }
         Command::Run { room, screenshot } => rooms::run(&room, screenshot.as_deref()),
+        Command::Film => film::shoot(&rooms::prepare()?.1, 6.0, &root().join("docs/images/fight.gif")),
         Command::Edit => rooms::edit(),
         Command::Test { filter } => checks::run(&filter.unwrap_or_default()),
         Command::Package { all, prebuilt } => {

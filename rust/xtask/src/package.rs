@@ -60,29 +60,48 @@ fn notices() -> Result<String> {
 
 /// Zips whatever libraries have been built into the addon, for one platform or for all.
 pub fn write_zips(folder: &Path) -> Result<[PathBuf; 2]> {
-    let godot = write_zip(folder.join("hitcone.zip"), root(), project::files(&addon::folder(), &[""]))?;
-    Ok([godot, write_blender_zip(folder)?])
+    let manual = Path::new("addons/hitcone/manual");
+    let mut entries = entries_of(root(), project::files(&addon::folder(), &[""]))?;
+    let docs = root().join("docs");
+    for (name, bytes) in entries_of(&docs, project::files(&docs, &[".md", ".png", ".svg"]))? {
+        entries.push((manual.join(name), bytes));
+    }
+    // Without it, Godot would import the manual's pictures, and export them with the game.
+    entries.push((manual.join(".gdignore"), Vec::new()));
+    Ok([write_zip(folder.join("hitcone.zip"), entries)?, write_blender_zip(folder)?])
 }
 
 pub fn write_blender_zip(folder: &Path) -> Result<PathBuf> {
     let source = root().join("tools/blender");
     let files = [project::files(&source, &[".py", ".toml"]), vec![root().join("LICENSE")]].concat();
-    write_zip(folder.join("hitcone-blender.zip"), &source, files)
+    write_zip(folder.join("hitcone-blender.zip"), entries_of(&source, files)?)
 }
 
+/// A file's name in an archive, and its bytes.
+type Entry = (PathBuf, Vec<u8>);
+
 /// A file that is not below `base` goes to the top of the archive.
-fn write_zip(path: PathBuf, base: &Path, files: Vec<PathBuf>) -> Result<PathBuf> {
-    fs::create_dir_all(path.parent().unwrap_or(base))?;
-    let mut zip = ZipWriter::new(File::create(&path)?);
+fn entries_of(base: &Path, files: Vec<PathBuf>) -> Result<Vec<Entry>> {
+    let mut entries = Vec::new();
     for file in files {
         let name = file.strip_prefix(base).unwrap_or(Path::new(file.file_name().unwrap_or_default()));
-        zip.start_file_from_path(name, SimpleFileOptions::default())?;
-        if file == addon::manifest() {
+        let bytes = if file == addon::manifest() {
             let is_present = |library: &str| addon::folder().join(library).exists();
-            zip.write_all(without_absent_libraries(&fs::read_to_string(file)?, is_present).as_bytes())?;
+            without_absent_libraries(&fs::read_to_string(&file)?, is_present).into_bytes()
         } else {
-            zip.write_all(&fs::read(&file)?)?;
-        }
+            fs::read(&file)?
+        };
+        entries.push((name.to_owned(), bytes));
+    }
+    Ok(entries)
+}
+
+fn write_zip(path: PathBuf, entries: Vec<Entry>) -> Result<PathBuf> {
+    fs::create_dir_all(path.with_file_name(""))?;
+    let mut zip = ZipWriter::new(File::create(&path)?);
+    for (name, bytes) in entries {
+        zip.start_file_from_path(name, SimpleFileOptions::default())?;
+        zip.write_all(&bytes)?;
     }
     zip.finish()?;
     Ok(path)

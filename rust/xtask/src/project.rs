@@ -129,13 +129,18 @@ impl Scratch {
         let is_needed = |file: &PathBuf| !file.starts_with(&bin) || *file == own_library;
         let addon_files = files(&addon::folder(), &[""]).into_iter().filter(is_needed);
         copy_files(addon_files, root(), scratch.path())?;
+        scratch.add_test_scripts()?;
+        Ok(scratch)
+    }
+
+    pub fn add_test_scripts(&self) -> Result<()> {
         for shared in ["tests/support", "godot_project/common"] {
             copy_folder(
                 &root().join(shared),
-                &scratch.path().join(shared.trim_start_matches("godot_project/")),
+                &self.path().join(shared.trim_start_matches("godot_project/")),
             )?;
         }
-        Ok(scratch)
+        Ok(())
     }
 
     pub fn path(&self) -> &Path {

@@ -9,7 +9,7 @@ use crate::addon::{self, Profile};
 use crate::engine::Godot;
 use crate::{project, tools};
 
-pub const NAMES: [&str; 6] = ["menu", "combat", "duel", "range", "tactics", "crowd"];
+pub const NAMES: [&str; 8] = ["menu", "combat", "duel", "range", "tactics", "rollback", "crowd", "bullets"];
 
 pub fn scene(room: &str) -> String {
     format!("res://{room}/{room}_room.tscn")
@@ -24,7 +24,7 @@ pub fn demo(project: &Path, room: &str, screenshot: Option<&Path>) -> Result<God
     })
 }
 
-fn prepare() -> Result<(&'static Path, std::path::PathBuf)> {
+pub fn prepare() -> Result<(&'static Path, std::path::PathBuf)> {
     // Looked for first, so that a missing Godot is not found out after a long build.
     let godot = tools::godot()?;
     addon::build(Profile::Release)?;

@@ -1,5 +1,5 @@
-extends Suite
-## Runs inside the real editor. With $HITCONE_PICTURES set, it saves the manual's screenshots there.
+extends "res://addons/check/editor_suite.gd"
+## The gizmos, the buttons, the warnings and the help.
 
 const Describe = preload("res://tests/support/describe.gd")
 const EVERY_CLASS = "res://every_class.tscn"
@@ -58,6 +58,42 @@ func test_a_blade_follows_the_scrubbed_bone_and_is_lit_inside_its_window():
 	await _picture("editor")
 
 
+func test_a_selected_blade_shows_its_path_through_the_window():
+	var scene = await _open_fighter("swinger")
+	var player = scene.get_node("AnimationPlayer")
+	var blade = CombatRig.find_hitbox(scene, "Blade")
+	await _wait(0.7)
+	player.assigned_animation = "attack_1"
+	player.seek(0.24, true)
+	await frames(4)
+	var on_the_way = blade.get_volume_transform() * (Vector3.DOWN * 0.46)
+	player.seek(0.0, true)
+	var shown = []
+	for selected in [scene, blade]:
+		_select(selected)
+		await _wait(0.7)
+		shown.append(await _red_near(on_the_way, 0.45, 0.7))
+	same(shown, [false, true])
+
+
+func test_a_guard_shows_its_arc_and_a_box_shows_when_it_is_immune():
+	var scene = await _open_fighter("guard")
+	var rules = {shape = Props.sphere_shape(0.4), position = Vector3(1.5, 1, 0)}
+	var shield = add(CombatHurtbox3D.new(), rules, scene)
+	shield.owner = scene
+	var is_cyan = func(color): return color.r < color.g * 0.6 and color.b > maxf(color.g, 0.75)
+	var is_violet = func(color): return color.g < color.r * 0.85 and color.b > maxf(color.r, 0.6)
+	var seen = []
+	for change in [{}, {guard_half_angle_deg = 60}, {clip_windows = {idle = [Vector2(1, 1.1)]}}]:
+		for key in change:
+			shield.set(key, change[key])
+		await _wait(0.7)
+		var arc = await _color_near(shield.position + Vector3.BACK * 0.5, is_cyan)
+		seen.append([arc, await _color_near(shield.position + Vector3.UP * 0.4, is_violet)])
+	same(seen, [[false, false], [true, false], [true, true]])
+	await _picture("guard")
+
+
 func test_a_shape_on_a_bone_is_moved_where_it_shows():
 	var blade = CombatRig.find_hitbox(await _open_fighter("moved"), "Blade")
 	var before = [blade.transform, blade.get_volume_transform().origin]
@@ -110,8 +146,11 @@ func test_each_wrong_set_up_is_flagged_in_the_scene_dock():
 	var scene = await _open(EVERY_CLASS)
 	var faults = [
 		["Hitbox", {shape = null, bone = "leg", mask = 0, hit_window = "kick"}],
-		["Hurtbox", {shape = WorldBoundaryShape3D.new(), layer = 0, skeleton = null}],
-		["Target", {hp = 99}],
+		[
+			"Hurtbox",
+			{shape = WorldBoundaryShape3D.new(), layer = 0, skeleton = null, hurt_window = "parry"}
+		],
+		["Target", {hp = 99, invulnerable_window = "dodge"}],
 		["Cone", {weapon_type = 55, weapon_overrides = {hit_h_dis = 1}}],
 		["Swing", {targeter = null}],
 		["Lock", {lock_far = 1.0, controlling_peer = 0}],
@@ -174,40 +213,13 @@ func test_reloading_the_library_keeps_every_property():
 	same(Describe.changes(before, Describe.stored(_scene())), [])
 
 
-func _scene():
-	return EditorInterface.get_edited_scene_root()
-
-
 func _history():
 	var manager = EditorInterface.get_editor_undo_redo()
 	return manager.get_history_undo_redo(manager.get_object_history_id(_scene()))
 
 
-func _wait(seconds):
-	await get_tree().create_timer(seconds).timeout
-	await frames(3)
-
-
-func _select(node):
-	EditorInterface.get_selection().clear()
-	EditorInterface.get_selection().add_node(node)
-	EditorInterface.edit_node(node)
-
-
 func _property(node, title):
 	return node.get_property_list().filter(func(property): return property.name == title)[0]
-
-
-func _controls(type):
-	return EditorInterface.get_base_control().find_children("*", type, true, false)
-
-
-func _open(path, screen = "3D"):
-	EditorInterface.open_scene_from_path(path)
-	await frames(3)
-	EditorInterface.set_main_screen_editor(screen)
-	await frames(3)
-	return _scene()
 
 
 func _save_and_reopen():
@@ -221,14 +233,6 @@ func _save_and_reopen():
 	await frames(3)
 	EditorInterface.reload_scene_from_path(EVERY_CLASS)
 	await _wait(0.7)
-
-
-func _save(scene, title):
-	var packed = PackedScene.new()
-	packed.pack(scene)
-	ResourceSaver.save(packed, "res://%s.tscn" % title)
-	scene.free()
-	return "res://%s.tscn" % title
 
 
 func _open_fighter(title):
@@ -248,38 +252,9 @@ func _open_fighter(title):
 	return await _open(_save(fighter, title))
 
 
-func _generate(scene):
-	_select(scene)
-	await frames(3)
-	var button = _controls("Button").filter(func(any): return any.text == "Generate Hurtboxes")[0]
-	check(button.is_visible_in_tree(), "the button shows")
-	button.pressed.emit()
-
-
 func _save_weapons(text):
 	FileAccess.open("res://weapons.ron", FileAccess.WRITE).store_string(text)
 	await _wait(1.3)
-
-
-## The dock catches up on a timer of its own.
-func _dock_shows(names, what = ""):
-	for attempt in 50:
-		if _warned() != names:
-			await _wait(0.1)
-	same(_warned(), names, what)
-
-
-## The names of the nodes that the scene dock marks with a warning.
-func _warned():
-	var names = []
-	var dock = _controls("SceneTreeDock")[0].find_children("*", "SceneTreeEditor", true, false)[0]
-	var item = dock.find_children("*", "Tree", false, false)[0].get_root()
-	while item:
-		for button in item.get_button_count(0):
-			if "configuration warning" in item.get_button_tooltip_text(0, button):
-				names.append(item.get_text(0))
-		item = item.get_next_in_tree()
-	return names
 
 
 func _drag(from, to):
@@ -298,21 +273,19 @@ func _drag(from, to):
 		await frames(2)
 
 
-func _red_near(point):
+func _red_near(point, least_red = 0.9, most_green = 0.3):
+	var is_red = func(color):
+		return color.r > least_red and color.g < color.r * most_green and color.b < color.g
+	return await _color_near(point, is_red)
+
+
+func _color_near(point, is_wanted):
 	await _picture("")
 	var view = EditorInterface.get_editor_viewport_3d()
 	var image = view.get_texture().get_image()
 	var spot = Vector2i(view.get_camera_3d().unproject_position(point))
 	for place in 400:
 		var color = image.get_pixelv(spot + Vector2i(place % 20 - 10, floori(place / 20.0) - 10))
-		if color.r > 0.9 and color.g < 0.3 and color.b < 0.22:
+		if is_wanted.call(color):
 			return true
 	return false
-
-
-func _picture(title):
-	await frames(3)
-	RenderingServer.force_draw()
-	if title and OS.has_environment("HITCONE_PICTURES"):
-		var path = OS.get_environment("HITCONE_PICTURES").path_join(title + ".png")
-		get_tree().root.get_texture().get_image().save_png(path)

@@ -22,6 +22,12 @@ pub fn add(plan: &mut Plan) {
     plan.group("editor", editor);
 }
 
+const SLICED: &str = r#"_subresources={"animations": {"slash": {"slices/amount": 3,
+"slice_1/name": "windup", "slice_1/start_frame": 0, "slice_1/end_frame": 10,
+"slice_2/name": "blow", "slice_2/start_frame": 10, "slice_2/end_frame": 31,
+"slice_3/name": "saved", "slice_3/start_frame": 10, "slice_3/end_frame": 31,
+"slice_3/save_to_file/enabled": true, "slice_3/save_to_file/path": "res://models/saved_blow.res"}}}"#;
+
 fn blender(tally: &Tally) -> Result<()> {
     tools::install(&BLENDER_LIBRARIES)?;
     let python = tools::python_tool("blender-requirements.txt", "python")?;
@@ -30,23 +36,29 @@ fn blender(tally: &Tally) -> Result<()> {
     let make = cmd!(python, "tests/blender/make_models.py", addon, &models);
     let output = succeed(make.env("BLENDER_USER_RESOURCES", home.path()))?;
     ensure!(output.contains("Models made") && !output.contains("Traceback"), "{output}");
-    for (name, options) in [
-        ("tuned", "root_scale=2.0\nanimation/trimming=true"),
-        ("tiny", "root_scale=0.01\nnodes/apply_root_scale=false"),
+    for (name, source, options) in [
+        ("tuned", "fighter", "nodes/root_scale=2.0\nanimation/trimming=true"),
+        ("tiny", "fighter", "nodes/root_scale=0.01\nnodes/apply_root_scale=false"),
+        ("retyped", "plume", "nodes/root_type=\"CharacterBody3D\""),
+        ("sliced", "fighter", SLICED),
     ] {
-        fs::copy(models.join("fighter.glb"), models.join(format!("{name}.glb")))?;
-        let settings = format!("[remap]\nimporter=\"scene\"\n[params]\nnodes/{options}\n");
+        fs::copy(models.join(format!("{source}.glb")), models.join(format!("{name}.glb")))?;
+        let settings = format!("[remap]\nimporter=\"scene\"\n[params]\n{options}\n");
         scratch.write(&format!("models/{name}.glb.import"), &settings)?;
     }
 
-    let import = || project::try_import(scratch.path())?.expecting(&FAULTS).require_clean();
-    tally.record("blender/each_fault_is_named_once", import());
+    let import = |faults: &[&str]| project::try_import(scratch.path())?.expecting(faults).require_clean();
+    tally.record("blender/each_fault_is_named_once", import(&[&FAULTS[..], &["saved to a file"]].concat()));
     let log = Godot::headless(scratch.path()).args(["--fixed-fps", "60", "res://models_check.tscn"]).run()?;
     suites::count(tally, "blender", &log);
 
     let first = describe(&scratch, "mixamo")?;
     fs::remove_dir_all(scratch.path().join(".godot/imported"))?;
-    import()?;
+    // Godot cannot find a saved slice's id at a second import with no editor open.
+    for file in ["sliced.glb", "sliced.glb.import", "saved_blow.res"] {
+        fs::remove_file(models.join(file))?;
+    }
+    import(&FAULTS)?;
     tally.record("blender/a_reimport_gives_the_same_scene", same(&first, &describe(&scratch, "mixamo")?));
 
     let stock = Scratch::bare(&[])?;
@@ -72,13 +84,19 @@ fn same(first: &str, second: &str) -> Result<()> {
     Ok(())
 }
 
-/// The project's own plugin runs the checks, inside the editor.
 fn editor(tally: &Tally) -> Result<()> {
-    let scratch = Scratch::new(&["tests/fixtures/1", "tests/projects/editor"])?;
+    let scratch = Scratch::new(&["tests/fixtures/1", EDITOR_SUPPORT, "tests/projects/editor"])?;
     project::import(scratch.path())?;
-    let editor =
-        Godot::drawing(scratch.path()).args(["--editor", "--resolution", "1600x900", "--", "--check"]);
-    let log = editor.with_settings_in(tempfile::tempdir()?.path()).run()?;
-    suites::count(tally, "editor", &log);
+    check_in_editor(tally, "editor", &scratch)
+}
+
+/// A plugin that runs a project's `editor_check.gd` inside the editor.
+pub const EDITOR_SUPPORT: &str = "tests/projects/editor_support";
+
+pub fn check_in_editor(tally: &Tally, label: &str, scratch: &Scratch) -> Result<()> {
+    let arguments = ["--editor", "--single-window", "--resolution", "1600x900", "--", "--check"];
+    let log =
+        Godot::drawing(scratch.path()).args(arguments).with_settings_in(tempfile::tempdir()?.path()).run()?;
+    suites::count(tally, label, &log);
     Ok(())
 }

@@ -3,6 +3,7 @@
 mod authoring;
 mod docs;
 mod lint;
+mod manual;
 mod projects;
 mod rust;
 mod shipping;
@@ -35,6 +36,7 @@ pub fn run(filter: &str) -> Result<()> {
     shipping::add(&mut plan);
     lint::add(&mut plan);
     authoring::add(&mut plan);
+    manual::add(&mut plan);
     projects::add(&mut plan, &rooms);
     rust::add(&mut plan);
     suites::add(&mut plan, &rooms)?;

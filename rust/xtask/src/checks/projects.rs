@@ -7,13 +7,25 @@ use anyhow::{Result, ensure};
 use super::suites;
 use crate::engine::Godot;
 use crate::project::{self, Scratch, Shared};
-use crate::rooms;
 use crate::tally::{Plan, Tally};
+use crate::{film, rooms};
 
 /// What each room must be seen to do while it plays itself.
 pub const DEMOS: &[(&str, &[&str])] = &[
     ("menu", &[]),
+    ("rollback", &["ticks were played again", "The hashes agree"]),
     ("crowd", &["Hitcone lands hits", "Area3D lands hits", "No detection lands none"]),
+    (
+        "bullets",
+        &[
+            "10 thousand shots",
+            "Bullets strike",
+            "Shells strike",
+            "Lances strike",
+            "Rockets strike",
+            "A lance went through",
+        ],
+    ),
     (
         "tactics",
         &[
@@ -21,7 +33,10 @@ pub const DEMOS: &[(&str, &[&str])] = &[
             "Refused: Out of sight",
             "Refused: Out of range",
             "Hex has 10 HP",
-            "uses Move",
+            "The enemy threatens",
+            "Ada walks 4 steps to level 1",
+            "Ogre has 10 HP",
+            "Ogre walks",
             "uses Arrow",
             "Fireball is ready in 1",
         ],
@@ -40,15 +55,24 @@ pub const DEMOS: &[(&str, &[&str])] = &[
         "duel",
         &[
             "Hitcone 10,",
+            "Hero's sword clashed",
             "sword on Rival",
-            "Blocked",
-            "Parried",
+            "Hero's shield: Blocked",
+            "Hero's parry: Parried",
             "dodge the hero lost 0",
-            "arrow on Shade's Head",
-            "stuck in a wall",
-            "aura on Rival",
-            "Locked on to Shade",
             "Locked on to Brute",
+            "Brute's shield: Blocked",
+            "sword on Brute's Forearm",
+            "Aim assist found Rival",
+            "arrow on Rival",
+            "stuck in a wall",
+            "sparked on a wall",
+            "aura on Rival",
+            "Rival reaches 1.",
+            "sword on Hero's Arm",
+            "Rival falls",
+            "Bout 2 of 4",
+            "Frame rate cap: 10",
         ],
     ),
     (
@@ -86,6 +110,19 @@ pub fn add<'a>(plan: &mut Plan<'a>, project: &'a Shared<PathBuf>) {
             rooms::demo(project.get()?, room, None)?.run()?.require(&[events, &["Demo over"]].concat())
         });
     }
+    plan.check("rooms/film", move || {
+        let file = tempfile::NamedTempFile::new()?;
+        film::shoot(project.get()?, 0.15, file.path())?;
+        require_picture(file.path())
+    });
+    plan.check("rooms/duel@10", move || {
+        let arguments = ["--fixed-fps", "10", &rooms::scene("duel"), "--", "--demo"];
+        Godot::headless(project.get()?).args(arguments).run()?.require(&[
+            "Hitcone 10,",
+            "sword on Rival",
+            "Demo over",
+        ])
+    });
     plan.check("projects/original_game", || play("tests/projects/original_game", "The game runs"));
     plan.group("physics_thread", physics_thread);
 }

@@ -39,13 +39,23 @@ fn promises(tally: &Tally) -> Result<()> {
 /// Unzips into a new project, imports it, plays the README's first example, and exports that game.
 fn from_zip(zip: &Path) -> Result<()> {
     let scratch = Scratch::from_zip(zip, &["tests/fixtures/1", "tests/projects/newcomer"])?;
-    for file in ["LICENSE", "README.md", "icons/CombatHitbox3D.svg"] {
+    for file in [
+        "LICENSE",
+        "README.md",
+        "icons/CombatHitbox3D.svg",
+        "manual/first-hit.md",
+        "manual/images/first-hit-play.png",
+    ] {
         ensure!(scratch.path().join("addons/hitcone").join(file).exists(), "the zip lacks {file}");
     }
     let readme = fs::read_to_string(root().join("README.md"))?;
     let example = *docs::blocks(&readme, "gdscript").first().context("the README has no example")?;
     scratch.write("main.gd", example)?;
     project::import(scratch.path())?;
+
+    let example_scene =
+        ["--fixed-fps", "60", "--quit-after", "60", "res://addons/hitcone/example/example.tscn"];
+    Godot::headless(scratch.path()).args(example_scene).run()?.require(&["Knight hit Dummy"])?;
 
     let play = |godot: Godot| -> Result<Vec<String>> {
         let log = godot.args(["--fixed-fps", "60", "--quit-after", "120"]).run()?;
@@ -93,9 +103,7 @@ fn core_crate() -> Result<()> {
     succeed(cmd!(env!("CARGO"), "package", "--allow-dirty", "--package", "hitcone-core"))?;
     let output =
         succeed(cmd!(env!("CARGO"), "run", "--quiet", "--package", "hitcone-core", "--example", "server"))?;
-    ensure!(
-        output.contains("sword struck goblin") && output.contains("rewound shot hits goblin"),
-        "{output}"
-    );
+    let news = ["lock is on", "cone struck", "sword struck", "hashes agree", "rewound shot hits goblin"];
+    ensure!(news.iter().all(|line| output.contains(line)), "{output}");
     Ok(())
 }

@@ -67,9 +67,9 @@ impl SuiteRun {
         [if self.mode == "live" { "--max-fps" } else { "--fixed-fps" }, rate]
     }
 
-    /// The suite's own argument, which names the tests to run.
-    pub fn only(&self) -> String {
-        format!("--only={}", self.tests.join(","))
+    /// The suite's own arguments, which name its mode and the tests to run.
+    pub fn arguments(&self) -> [String; 2] {
+        [format!("--mode={}", self.mode), format!("--only={}", self.tests.join(","))]
     }
 }
 
@@ -85,7 +85,11 @@ pub fn add<'a>(plan: &mut Plan<'a>, rooms: &'a Shared<PathBuf>) -> Result<()> {
                 None => rooms.get()?,
             };
             let godot = if run.is_drawn() { Godot::drawing(folder) } else { Godot::headless(folder) };
-            count(tally, &run.label, &godot.args(run.pace()).args([&run.scene, "--", &run.only()]).run()?);
+            count(
+                tally,
+                &run.label,
+                &godot.args(run.pace()).args([&run.scene, "--"]).args(run.arguments()).run()?,
+            );
             Ok(())
         });
     }

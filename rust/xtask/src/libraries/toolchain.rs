@@ -50,6 +50,11 @@ impl Cargo {
             // with all that uses them, each time that it changed.
             cargo = cargo.env("RUSTC_BOOTSTRAP", "1");
         }
+        if platform == Platform::Macos && cfg!(target_os = "linux") {
+            // rustc strips these with `rust-objcopy`, which finds its LLVM only by a path that rustup's proxy sets.
+            let libraries = cargo.program.with_file_name("../lib");
+            cargo = cargo.env("LD_LIBRARY_PATH", libraries);
+        }
         if triples.iter().all(|triple| has_standard_library(&cargo.program, triple)) {
             Ok(cargo)
         } else {

@@ -100,7 +100,8 @@ fn add_checks<'a>(plan: &mut Plan<'a>, games: &'a Games, zip: &'a Path) -> Resul
             plan.job(&run.label.clone(), move |tally| {
                 let game = games.tests[usize::from(run.is_on_jolt())].get()?;
                 let godot = machine.play(game, run.is_drawn()).args(run.pace());
-                let log = godot.args(["--", &format!("--scene={}", run.scene), &run.only()]).run()?;
+                let log =
+                    godot.args(["--", &format!("--scene={}", run.scene)]).args(run.arguments()).run()?;
                 suites::count(tally, &run.label, &log);
                 Ok(())
             });

@@ -1,0 +1,401 @@
+extends Suite
+## Puts each script of the manual on a fighter, set up as its page says, and plays it.
+
+const LOCK = "res://addons/hitcone/presets/close_range_lock.tscn"
+
+
+## A game for the rollback loop, in which a sword crosses a foe in the ticks whose input says so.
+class Game:
+	extends Node
+	var sword: Node3D
+	var hp := 30
+	var swings := []
+
+	func save_fighters():
+		return [sword.position, hp]
+
+	func load_fighters(saved):
+		sword.position = saved[0]
+		hp = saved[1]
+
+	func play_tick(tick):
+		if tick in swings:
+			sword.position.x *= -1
+
+
+func before_each():
+	for action in ["guard", "dodge", "mark_target"]:
+		if not InputMap.has_action(action):
+			InputMap.add_action(action)
+
+
+func test_a_weapon_that_is_equipped_strikes_for_its_wielder():
+	var hero = _fighter()
+	hero.get_node("Model/Skeleton/Sword").free()
+	var goblin = _fighter(1.2)
+	var hand = add(_made("weapon_hand.gd"), {bone_name = "HandR"}, _skeleton(hero))
+	var hits = record(hand.struck)
+	for damage in [5, 9]:
+		var weapon = Node3D.new()
+		add(CombatHitbox3D.new(), _blade().merged({payload = damage}), weapon).owner = weapon
+		var scene = PackedScene.new()
+		scene.pack(weapon)
+		weapon.free()
+		hand.equip(scene)
+		await _swing(hero)
+	var told = hits.map(func(hit): return [hit.attacker, hit.victim, hit.payload])
+	same(told, [[hero, goblin, 5], [hero, goblin, 9]])
+
+
+func test_a_shield_blocks_in_front_and_parries_as_it_is_raised():
+	var hero = _fighter()
+	var goblin = _fighter(1.3)
+	hero.get_node("Model/Skeleton/Sword").free()
+	var rules = _blade().merged({bone = "HandR", player = hero.player})
+	add(_made("sword.gd"), rules, _skeleton(hero))
+	var around = {shape = Props.capsule_shape(0.6, 2.2), position = Vector3.UP}
+	around.guard_half_angle_deg = 70
+	goblin.is_player = true
+	rules = {name = "Shield", priority = 1, enabled = false, player = goblin.player}
+	add(_made("shield.gd"), around.merged(rules), goblin)
+	rules = {name = "Parry", priority = 2, hurt_window = "parry"}
+	add(CombatHurtbox3D.new(), around.merged(rules), goblin)
+	hero.player.play("attack_1")
+	await seconds(0.1)
+	_press("guard")
+	await seconds(0.25)
+	same([goblin.hp, String(hero.player.current_animation)], [30, "flinch"])
+	await seconds(0.6)
+	await _swing(hero)
+	same(goblin.hp, 29)
+	goblin.rotation.y = 0.0
+	await _swing(hero)
+	same(goblin.hp, 19, "from behind")
+	goblin.rotation.y = PI
+	_press("guard", false)
+	await _swing(hero)
+	same(goblin.hp, 9, "with the shield down")
+
+
+func test_a_dodge_and_a_respawn_are_safe():
+	var hero = _fighter()
+	var goblin = _fighter(1.2)
+	goblin.is_player = true
+	var shield = add(
+		_made("shield.gd"), {shape = SphereShape3D.new(), player = goblin.player}, goblin
+	)
+	var rules = {invulnerable_window = "dodge", player = goblin.player, shield = shield}
+	var target = add(_made("i_frames.gd"), rules, goblin)
+	hero.player.play("attack_1")
+	await seconds(0.05)
+	_press("dodge")
+	_press("guard", false)
+	await seconds(0.8)
+	target.protect(0.6)
+	await _swing(hero)
+	same(goblin.hp, 30)
+	await _swing(hero)
+	same(goblin.hp, 20)
+
+
+func test_hit_stop_holds_the_clip_and_adds_no_hit():
+	add(_made("hit_stop.gd"))
+	var hero = _fighter()
+	var goblin = _fighter(1.2)
+	hero.player.play("attack_1")
+	await hero.get_node("Model/Skeleton/Sword").hit_landed
+	await frames(2)
+	var held = hero.player.current_animation_position
+	await frames(2)
+	same([Engine.time_scale, hero.player.current_animation_position], [0.0, held])
+	await seconds(1.0)
+	same([Engine.time_scale, goblin.hp], [1.0, 20])
+
+
+func test_a_trail_spans_the_swing_and_then_fades():
+	var hero = _fighter()
+	var trail = add(_made("trail.gd"), {sword = hero.get_node("Model/Skeleton/Sword")}, hero)
+	hero.player.play("attack_1")
+	await seconds(0.29)
+	check(trail.mesh.get_aabb().size.x > 2.0, "it is %s" % trail.mesh.get_aabb())
+	await seconds(0.3)
+	same(trail.mesh.get_surface_count(), 0)
+
+
+func test_root_motion_lands_as_far_as_it_is_measured_only_after_the_tree():
+	var landed = []
+	for is_after in [true, false]:
+		var body = _made("root_motion.gd")
+		body.position.x = 10 * int(is_after)
+		var spear = _lunger(body)
+		add(body)
+		if not is_after:
+			body.process_physics_priority = 0
+		var reach = AbilityReach.measure_clip(spear, &"lunge", Vector3.BACK, 0.3, 2.0)
+		var post = add(Node3D.new(), {position = body.position + Vector3(0, 1, reach - 0.02)})
+		add(CombatHurtbox3D.new(), {shape = Props.capsule_shape(0.3, 2.0)}, post)
+		var hits = record(spear.hit_landed)
+		await seconds(1.0)
+		landed.append(hits.size())
+	same(landed, [1, 0])
+
+
+func test_the_camera_locks_on_follows_and_lets_go():
+	var hero = _fighter()
+	var goblin = _fighter(5.0)
+	add(CombatTarget3D.new(), {}, goblin)
+	var lock = add(load(LOCK).instantiate(), {}, hero)
+	var camera = add(_made("lock_camera.gd"), {lock = lock, current = true}, hero)
+	await frames(3)
+	_press("mark_target")
+	same(lock.get_current_mark().target, goblin)
+	goblin.position = Vector3(-6, 0, -2)
+	await seconds(1.0)
+	check(camera.is_position_in_frustum(goblin.position + Vector3.UP), "the foe is in view")
+	check(camera.is_position_in_frustum(hero.position + Vector3.UP), "and so is the hero")
+	near(hero.basis.z, goblin.position.normalized())
+	_press("mark_target")
+	same(lock.get_current_mark(), null)
+	var before = camera.basis
+	Input.action_press("ui_right")
+	await seconds(0.2)
+	Input.action_release("ui_right")
+	check(-camera.basis.z.dot(before.x) > 0.3, "it turns right")
+
+
+func test_aim_assist_pulls_a_near_miss_and_not_a_far_one():
+	var assist = add(_made("aim_assist.gd"), {position = Vector3.UP * 1.4}, _fighter())
+	var goblin = _fighter(20.0)
+	add(CombatTarget3D.new(), {}, goblin)
+	goblin.position.x = 1.5
+	await ticks(2)
+	near(assist.shot_direction(), Vector3(1.5, -0.65, 20).normalized())
+	goblin.position.x = 4.0
+	await ticks(2)
+	near(assist.shot_direction(), Vector3.BACK)
+
+
+func test_a_headshot_does_triple_and_a_wall_stops_the_shot():
+	var hero = _fighter()
+	var goblin = _fighter(9.0)
+	var rifle = add(_made("rifle.gd"), {shooter = hero}, hero)
+	var left = []
+	for height in [1.25, 1.65, 1.65]:
+		rifle.position.y = height
+		await ticks(2)
+		rifle.shoot()
+		left.append(goblin.hp)
+		if left.size() == 2:
+			wall(Vector3(0, 1, 5), Vector3(3, 3, 0.2), {collision_layer = 2})
+	same(left, [20, -10, -10])
+
+
+func test_a_rocket_turns_to_its_quarry_and_outlives_a_freed_one():
+	var hero = _fighter()
+	var foes = [_fighter(12.0), _fighter(-12.0)]
+	var rockets = add(_made("rockets.gd"))
+	for foe in foes:
+		rockets.launch(Vector3.UP * 2, Vector3.UP, hero, foe)
+	await seconds(0.3)
+	foes[1].free()
+	await seconds(1.5)
+	same([hero.hp, foes[0].hp, rockets.get_count()], [30, 5, 1])
+
+
+func test_each_half_of_a_split_screen_locks_what_it_sees():
+	var locks = []
+	var foes = [_fighter(6.0), _fighter(-6.0)]
+	var views = []
+	for foe in foes:
+		add(CombatTarget3D.new(), {}, foe)
+		locks.append(add(load(LOCK).instantiate(), {}, _fighter()))
+		var view = _made("player_view.gd")
+		var rules = {lock = locks[-1], camera = add(Camera3D.new(), {}, view)}
+		views.append(add(view, rules, add(SubViewportContainer.new())))
+		view.camera.look_at_from_position(Vector3.UP * 2 - foe.position / 2, foe.position)
+	await ticks(2)
+	for index in 2:
+		locks[index].toggle_mark()
+		await frames(3)
+		same(locks[index].get_current_mark().target, foes[index])
+		same(views[index].get_child(1).get_reticle_positions().size(), 1)
+
+
+func test_a_car_rams_foes_by_its_speed_and_spares_its_drivers_team():
+	var friend = _fighter(5.0)
+	var foe = _fighter(9.0)
+	var car = _made("car.gd")
+	car.ram = add(CombatHitbox3D.new(), {shape = Props.box_shape(Vector3(2, 2, 0.2))}, car)
+	car.target = add(CombatTarget3D.new(), {}, car)
+	add(car).take_driver(add(CombatTarget3D.new(), {team = 1}, friend))
+	for tick in 60:
+		await ticks()
+		car.position.z += 12.0 / 60
+	same([friend.hp, foe.hp], [30, 18])
+
+
+func test_each_switch_stops_what_the_table_of_pools_says():
+	var cases = [
+		[func(fighter): fighter.hide(), [true, true, true]],
+		[func(fighter): fighter.get_child(0).enabled = false, [false, true, true]],
+		[func(fighter): fighter.get_child(1).enabled = false, [true, false, true]],
+		[func(fighter): fighter.target.alive = false, [true, true, false]],
+		[func(fighter): fighter.process_mode = PROCESS_MODE_DISABLED, [false, false, true]],
+		[func(fighter): fighter.put_away(), [false, false, false]],
+	]
+	for case in cases:
+		var world = other_world()
+		var fighter = _pooled(world, 1.0)
+		case[0].call(fighter)
+		var foe = _pooled(world, 0.0)
+		var hits = [record(fighter.get_child(0).hit_landed), record(foe.get_child(0).hit_landed)]
+		var cone = add(ConeTargeter3D.new(), {}, foe)
+		var lock = add(LockOnTargeter3D.new(), {}, foe)
+		await ticks(3)
+		lock.mark_target(fighter)
+		same([hits[0].size() == 1, hits[1].size() == 1, fighter in cone.get_targets()], case[1])
+		same(lock.get_marks().size() == 1, case[1][2], "the lock")
+		var query = CombatQuery3D.of(foe)
+		query.exclude = [foe]
+		same(query.raycast(Vector3.BACK * 5, Vector3.ZERO) != null, case[1][1], "a query")
+
+
+func test_a_pooled_fighter_hits_nothing_on_the_way_to_its_new_place():
+	var fighter = _pooled(stage, -4.0)
+	var hits = record(fighter.get_child(0).hit_landed)
+	_pooled(stage, 0.0)
+	await ticks(2)
+	fighter.put_away()
+	fighter.spawn(Vector3.BACK * 4)
+	await ticks(2)
+	same(hits.size(), 0)
+	fighter.position.z = 0.5
+	await ticks(2)
+	same(hits.size(), 1)
+
+
+func test_a_replay_counts_each_swing_once():
+	var world = other_world()
+	var ball = {shape = Props.sphere_shape(0.5)}
+	var game = add(Game.new(), {swings = [2]})
+	game.sword = add(CombatHitbox3D.new(), ball.merged({position = Vector3.LEFT * 3}), world)
+	add(CombatHurtbox3D.new(), ball, add(Node3D.new(), {}, world))
+	game.sword.hit_landed.connect(func(_hit): game.hp -= 10)
+	var loop = add(_made("rollback_loop.gd"), {game = game}, world)
+	for tick in 10:
+		loop.advance()
+	same(game.hp, 20)
+	game.swings.append(7)
+	loop.replay_from(1)
+	same([game.hp, loop.tick], [10, 10])
+
+
+func test_an_enabler_stops_a_swing_on_a_server_until_it_is_removed():
+	var left = []
+	for is_cured in [false, true]:
+		var hero = _fighter()
+		var goblin = _fighter(1.2)
+		var path = NodePath("../Model/AnimationPlayer")
+		add(VisibleOnScreenEnabler3D.new(), {enable_node_path = path}, hero)
+		if is_cured:
+			add(_made("always_animate.gd"), {}, hero)
+		await _swing(hero)
+		left.append(goblin.hp)
+		hero.free()
+		goblin.free()
+	same(left, [30, 20])
+
+
+func test_a_body_with_a_hurtbox_of_its_shape_is_the_victim():
+	var crate = add(StaticBody3D.new(), {position = Vector3(0, 1, 1.3)})
+	add(_made("body_hurtbox.gd"), {shape = BoxShape3D.new()}, crate)
+	var hero = _fighter()
+	var sword = hero.get_node("Model/Skeleton/Sword")
+	sword.hit_landed.disconnect(hero._on_sword_hit_landed)
+	var hits = record(sword.hit_landed)
+	await _swing(hero)
+	same(hits.map(func(hit): return hit.victim), [crate])
+
+
+func test_a_timed_blade_strikes_once_for_each_attack():
+	var foe = _pooled(stage, 0.0)
+	foe.get_child(0).free()
+	var rules = {shape = Props.sphere_shape(0.5), timer = add(Timer.new())}
+	var blade = add(_made("timed_blade.gd"), rules, add(Node3D.new()))
+	var hits = record(blade.hit_landed)
+	blade.attack()
+	for place in [0, 3, 3, 0]:
+		blade.position.x = place
+		await ticks(2)
+	same(hits.size(), 1)
+	blade.attack()
+	await seconds(0.5)
+	same([hits.size(), blade.enabled], [2, false])
+
+
+func _made(file):
+	return load("res://" + file).new()
+
+
+func _blade():
+	var place = Transform3D(Basis(Vector3.RIGHT, PI / 2), Vector3.BACK * 0.55)
+	return {shape = Props.capsule_shape(0.05, 1.0), transform = place, hit_window = "swing"}
+
+
+func _skeleton(fighter):
+	return fighter.get_node("Model/Skeleton")
+
+
+## The fighter of the first page. Any but one at the origin faces -Z.
+func _fighter(z = 0.0):
+	var fighter = _made("fighter.gd")
+	var model = add(Puppet.new(), {name = "Model"}, fighter)
+	var rules = _blade().merged({name = "Sword", bone = "HandR"})
+	var sword = add(CombatHitbox3D.new(), rules, model.skeleton)
+	sword.hit_landed.connect(fighter._on_sword_hit_landed)
+	add(fighter, {position = Vector3.BACK * z, rotation = Vector3.UP * (PI if z else 0.0)})
+	CombatRig.generate_hurtboxes(model.skeleton)
+	return fighter
+
+
+## Its children are a hitbox, a hurtbox and a target.
+func _pooled(parent, z):
+	var fighter = _made("pooled_fighter.gd")
+	for box in [CombatHitbox3D.new(), CombatHurtbox3D.new()]:
+		add(box, {shape = Props.sphere_shape(0.6)}, fighter)
+	fighter.target = add(CombatTarget3D.new(), {}, fighter)
+	return add(fighter, {position = Vector3.BACK * z}, parent)
+
+
+## Gives the body a tree that lunges 2 m in half a second, and returns its spear.
+func _lunger(body):
+	add(Node3D.new(), {name = "Root"}, body)
+	var lunge = Animation.new()
+	lunge.length = 0.5
+	lunge.add_track(Animation.TYPE_POSITION_3D)
+	lunge.track_set_path(0, "Root")
+	lunge.position_track_insert_key(0, 0.0, Vector3.ZERO)
+	lunge.position_track_insert_key(0, 0.5, Vector3.BACK * 2)
+	lunge.add_marker("hitbox:stab", 0.1)
+	lunge.add_marker("hitbox:stab:end", 0.3)
+	var rules = {root_motion_track = NodePath("Root"), tree_root = AnimationNodeAnimation.new()}
+	rules.callback_mode_process = AnimationMixer.ANIMATION_CALLBACK_MODE_PROCESS_PHYSICS
+	body.tree = add(AnimationTree.new(), rules, body)
+	body.tree.add_animation_library("", AnimationLibrary.new())
+	body.tree.get_animation_library("").add_animation("lunge", lunge)
+	body.tree.tree_root.animation = "lunge"
+	rules = {shape = Props.sphere_shape(0.1), position = Vector3(0, 1, 1), hit_window = "stab"}
+	return add(CombatHitbox3D.new(), rules, body)
+
+
+func _swing(fighter):
+	await ticks(2)
+	fighter.player.play("attack_1")
+	await seconds(0.7)
+
+
+func _press(action, is_down = true):
+	var event = InputEventAction.new()
+	event.action = action
+	event.pressed = is_down
+	get_viewport().push_input(event)
