@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::carriers::Carriers;
 use super::clip_path::ClipSpace;
 use super::settings::{HitRules, HitboxId};
-use super::volume::Volume;
+use super::volume::{Status, Volume};
 use crate::combatants::CombatantId;
 use crate::geometry::{Envelope, Path, Shape, Touch};
 use crate::timeline::{WindowSpans, WindowState, WindowTracker};
@@ -29,6 +29,12 @@ pub enum Obstacle {
 pub(super) enum SwingOwner {
     Combatant(CombatantId),
     Hitbox(HitboxId),
+}
+
+impl SwingOwner {
+    pub fn of(id: HitboxId, status: &Status) -> Self {
+        status.sharer().map_or(Self::Hitbox(id), Self::Combatant)
+    }
 }
 
 /// How a hitbox keeps its swing from ending.
@@ -94,14 +100,8 @@ impl Hitbox {
         }
     }
 
-    /// The combatant whose swing it shares, unless it has its own.
-    pub fn sharer(&self) -> Option<CombatantId> {
-        let status = &self.volume.state.status;
-        if status.has_own_swing { None } else { status.combatant }
-    }
-
     pub fn swing_owner(&self, id: HitboxId) -> SwingOwner {
-        self.sharer().map_or(SwingOwner::Hitbox(id), SwingOwner::Combatant)
+        SwingOwner::of(id, &self.volume.state.status)
     }
 
     /// Whether it has had all the victims that it may have since it joined this swing.

@@ -142,7 +142,7 @@ impl Ledger {
     }
 
     fn shared_by(&mut self, hitbox: &Hitbox) -> Option<&mut CombatantSwing> {
-        self.state.combatants.get_mut(&hitbox.sharer()?)
+        self.state.combatants.get_mut(&hitbox.volume.state.status.sharer()?)
     }
 
     /// Counts the hitbox anew. A swing that nothing holds any more is over.

@@ -169,8 +169,7 @@ impl SavedVolumes {
 
     fn swing_of(&self, id: HitboxId) -> SwingMoment {
         let (VolumeState { status, .. }, state) = &self.hitboxes[id];
-        let sharer = if status.has_own_swing { None } else { status.combatant };
-        self.ledger.moment(sharer.map_or(SwingOwner::Hitbox(id), SwingOwner::Combatant), state.joined_swing)
+        self.ledger.moment(SwingOwner::of(id, status), state.joined_swing)
     }
 
     /// The numbers of swings differ between peers. In their place goes how many of the owner's live

@@ -44,6 +44,11 @@ impl Status {
     pub fn is_present(&self) -> bool {
         self.combatant.is_some()
     }
+
+    /// The combatant whose swing a hitbox shares, unless it has its own.
+    pub fn sharer(&self) -> Option<CombatantId> {
+        if self.has_own_swing { None } else { self.combatant }
+    }
 }
 
 #[derive(Clone, Copy, Default)]
