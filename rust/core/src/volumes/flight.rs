@@ -8,7 +8,7 @@ use glam::{Affine3A, Vec3};
 
 use super::defences::Exposure;
 use super::fighters::Fighters;
-use super::projectiles::{FARTHEST, Fate, Pool, PoolId, PoolRules, PoolState, Projectile};
+use super::projectiles::{Fate, Pool, PoolId, PoolRules, PoolState, Projectile, is_usable};
 use super::settings::HurtboxId;
 use super::store::Volumes;
 use super::wall_map::Capsule;
@@ -163,7 +163,7 @@ impl Volley<'_> {
         for (place, shot) in state.shots.iter_mut().enumerate() {
             let ends = [shot.position, shot.position_after(seconds, gravity)];
             let (mut reached, mut stop) = (1.0, None);
-            if !ends[1].abs().cmplt(Vec3::splat(FARTHEST)).all() {
+            if !is_usable(ends[1]) {
                 shot.fate = Fate::Stopped;
                 state.count -= 1;
                 events.push(self.event(

@@ -16,7 +16,7 @@ slotmap::new_key_type! {
 }
 
 /// Metres, and metres a second. Past this a square overflows in single precision.
-pub(super) const FARTHEST: f32 = 1e9;
+const FARTHEST: f32 = 1e9;
 
 #[derive(Clone, Copy, Debug, Error, PartialEq)]
 pub enum FireError {
@@ -104,7 +104,8 @@ pub struct Pool {
     pub(super) state: PoolState,
 }
 
-fn is_usable(vector: Vec3) -> bool {
+#[inline]
+pub(super) fn is_usable(vector: Vec3) -> bool {
     vector.abs().cmplt(Vec3::splat(FARTHEST)).all()
 }
 

@@ -232,7 +232,7 @@ impl ConeSwing {
 
     fn join(&mut self) {
         let Some(world) = World::of(&self.to_gd()) else { return };
-        let has_moved = self.home.is_none_or(|home| home.world != world.id);
+        let has_moved = !self.is_at_home_in(&world);
         let brought = if has_moved { self.with_slot(Option::take) } else { None };
         {
             let (nodes, swings) =
