@@ -53,6 +53,28 @@ static func limb(bone: String) -> Array:
 	return LIMBS[bone.trim_suffix("R").trim_suffix("L")]
 
 
+## A hurtbox that fits the capsule on a bone. Add it to the skeleton.
+static func make_hurtbox(bone: String) -> CombatHurtbox3D:
+	var piece := limb(bone)
+	var hurtbox := CombatHurtbox3D.new()
+	hurtbox.bone = bone
+	hurtbox.shape = Props.capsule_shape(piece[0], piece[1])
+	hurtbox.position.y = piece[2]
+	return hurtbox
+
+
+## Puts `sword` in the right hand, live in the attacks' windows, and gives the blade that shows it.
+func wield(sword: CombatHitbox3D, length: float) -> MeshInstance3D:
+	sword.bone = "HandR"
+	sword.shape = Props.capsule_shape(0.03, length)
+	sword.transform = Transform3D(Basis(Vector3.RIGHT, PI / 2.0), Vector3.BACK * (length + 0.1) / 2)
+	sword.hit_window = &"swing"
+	skeleton.add_child(sword)
+	var blade := Props.show(socket("HandR"), Props.pill(0.03, length), Color.WHITE)
+	blade.transform = sword.transform
+	return blade
+
+
 ## A node that follows a bone, for things that are held.
 func socket(bone: String) -> BoneAttachment3D:
 	var attachment := BoneAttachment3D.new()

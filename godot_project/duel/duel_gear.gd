@@ -21,12 +21,8 @@ func _init(puppet: Puppet, blade_length: float) -> void:
 
 func _add_limbs(puppet: Puppet) -> void:
 	for bone: String in Puppet.BONES:
-		var limb := Puppet.limb(bone)
-		var hurtbox := CombatHurtbox3D.new()
+		var hurtbox := Puppet.make_hurtbox(bone)
 		hurtbox.tag = bone
-		hurtbox.bone = bone
-		hurtbox.shape = Props.capsule_shape(limb[0], limb[1])
-		hurtbox.position.y = limb[2]
 		hurtbox.priority = 1 if bone == "Head" else 0
 		limbs.append(hurtbox)
 		puppet.skeleton.add_child(hurtbox)
@@ -50,15 +46,8 @@ func _add_shield(puppet: Puppet) -> void:
 
 func _add_sword(puppet: Puppet, length: float) -> void:
 	sword.tag = &"sword"
-	sword.bone = "HandR"
-	sword.shape = Props.capsule_shape(0.03, length)
-	sword.transform = Transform3D(Basis(Vector3.RIGHT, PI / 2.0), Vector3.BACK * (length + 0.1) / 2)
-	sword.hit_window = &"swing"
 	sword.body_mask = 3
 	sword.stops_at_walls = false
 	sword.stops_at_fighters = false
 	sword.clashes = true
-	puppet.skeleton.add_child(sword)
-	var blade := Props.show(puppet.socket("HandR"), Props.pill(0.03, length), Color.WHITE)
-	blade.transform = sword.transform
-	steel = blade.material_override
+	steel = puppet.wield(sword, length).material_override

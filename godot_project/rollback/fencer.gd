@@ -71,20 +71,10 @@ func _on_hit_received(_hit: CombatHit) -> void:
 
 func _add_boxes() -> void:
 	for bone: String in Puppet.BONES:
-		var limb := Puppet.limb(bone)
-		var hurtbox := CombatHurtbox3D.new()
-		hurtbox.bone = bone
+		var hurtbox := Puppet.make_hurtbox(bone)
 		hurtbox.combatant = self
-		hurtbox.shape = Props.capsule_shape(limb[0], limb[1])
-		hurtbox.position.y = limb[2]
 		hurtbox.hit_received.connect(_on_hit_received)
 		_puppet.skeleton.add_child(hurtbox)
 	var sword := CombatHitbox3D.new()
-	sword.bone = "HandR"
 	sword.combatant = self
-	sword.shape = Props.capsule_shape(0.03, 1.0)
-	sword.transform = Transform3D(Basis(Vector3.RIGHT, PI / 2.0), Vector3.BACK * 0.55)
-	sword.hit_window = &"swing"
-	_puppet.skeleton.add_child(sword)
-	var steel := Props.show(_puppet.socket("HandR"), Props.pill(0.03, 1.0), Color.WHITE)
-	steel.transform = sword.transform
+	_puppet.wield(sword, 1.0)
