@@ -55,7 +55,7 @@ func instance_of(title):
 		keep(CombatWorld3D.of(_tree.root).save_state())
 	if ClassDB.is_parent_class(title, "Node"):
 		return node(title)
-	var lock = node("LockOnTargeter3D") if title == "LockMark" else null
+	var lock: LockOnTargeter3D = node("LockOnTargeter3D") if title == "LockMark" else null
 	if lock:
 		lock.mark_target(node("CombatTarget3D"))
 	var suited = _kept.filter(func(one): return one.is_class(title))

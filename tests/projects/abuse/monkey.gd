@@ -14,6 +14,8 @@ var _open := {}
 var _members := {}
 var _called := {}
 var _typed: GDScript
+## The engine refuses to free an object while an untyped call on it runs.
+var _locked := []
 
 
 func _initialize():
@@ -134,7 +136,9 @@ func _call_something():
 	_calls += 1
 	_called[title] = true
 	if is_wild or randi() % 2 == 0:
+		_locked.append(target)
 		_junk.keep(target.callv(method.name, arguments))
+		_locked.pop_back()
 	else:
 		_junk.keep(_typed.callv("%s_%s" % [title, method.name], [target] + arguments))
 	# A load drops contacts with no signal.
@@ -149,9 +153,9 @@ func _disturb(node, roll):
 	if node == null or other == null:
 		return
 	match roll % 10:
-		0:
+		0 when node not in _locked:
 			node.free()
-		1:
+		0, 1:
 			node.queue_free()
 		2, 3:
 			if node.get_parent():
