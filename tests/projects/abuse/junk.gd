@@ -122,7 +122,7 @@ func value_for(argument):
 		TYPE_CALLABLE: func(): return _handler,
 		TYPE_OBJECT: _object.bind(argument.class_name),
 		TYPE_DICTIONARY: _dictionary,
-		TYPE_ARRAY: func(): return _nodes.slice(0, randi() % 12) + [anything()].slice(randi() % 2),
+		TYPE_ARRAY: func(): return _nodes.slice(0, randi() % 12) + [_stray()].slice(randi() % 2),
 	}
 	return makers[argument.type].call() if argument.type in makers else null
 
@@ -160,6 +160,12 @@ func _fighter():
 	_add(_add(fighter, ConeTargeter3D.new()), ConeSwing.new())
 	shake(fighter)
 	return fighter
+
+
+## An object that is given an Array with itself in it is never freed, which would read as a leak.
+func _stray():
+	var one = anything()
+	return Resource.new() if is_instance_valid(one) and one is RefCounted else one
 
 
 func _integer():
