@@ -196,3 +196,38 @@ func test_the_debug_view_names_the_body_in_labels_that_keep_apart():
 	near(pixels, 27.0, 0.1, "the text's height at 1080p")
 	world.debug_draw = false
 	_step()
+
+
+func test_the_debug_view_leaves_nothing_in_a_viewport_that_was_out_of_the_tree():
+	var home = other_world()
+	var view = home.get_parent()
+	var arena = CombatWorld3D.of(home)
+	arena.auto_step = false
+	arena.debug_draw = true
+	hurtbox({}, home)
+	arena.step(0.1)
+	same(view.get_child_count(true), 2, "the stage and the drawing")
+	stage.remove_child(view)
+	arena.debug_draw = false
+	arena.step(0.1)
+	stage.add_child(view)
+	await frames(2)
+	same(view.get_children(true), [home] as Array[Node])
+
+
+func test_the_debug_view_frees_a_drawing_that_a_busy_viewport_refused():
+	var home = other_world()
+	var arena = CombatWorld3D.of(home)
+	arena.auto_step = false
+	arena.debug_draw = true
+	hurtbox({}, home)
+	await frames(2)
+	var orphans = Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT)
+	var leaver = add(Node.new(), {}, home.get_parent())
+	leaver.tree_exiting.connect(arena.step.bind(0.1))
+	expect_error("Parent node is busy")
+	leaver.free()
+	arena.debug_draw = false
+	arena.step(0.1)
+	await frames(2)
+	same(Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT), orphans)

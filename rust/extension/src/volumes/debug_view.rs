@@ -44,9 +44,9 @@ pub struct DebugView {
 
 impl Drop for DebugView {
     fn drop(&mut self) {
-        if let Some(mut canvas) = self.canvas.in_tree() {
-            canvas.queue_free();
-        }
+        let Some(mut canvas) = self.canvas.get() else { return };
+        // One that a busy viewport refused has no parent to free it.
+        if canvas.get_parent().is_none() { canvas.free() } else { canvas.queue_free() }
     }
 }
 
