@@ -46,6 +46,17 @@ func test_text_says_what_the_key_would_mark_and_follows_rebinding():
 	same(LockCross.get_action_label(&"no_such_action"), "")
 
 
+func test_a_filter_may_free_the_cross_that_asks_it():
+	foe(100)
+	var crosses = [add(LockCross.new(), {targeter = lock})]
+	lock.filter = func(_foe):
+		if is_instance_valid(crosses[0]):
+			crosses[0].free()
+		return true
+	await ticks(3)
+	check(not is_instance_valid(crosses[0]), "the cross was freed")
+
+
 func test_label_follows_the_last_device_used():
 	var shoulder = _event(InputEventJoypadButton.new(), {button_index = JOY_BUTTON_LEFT_SHOULDER})
 	var trigger = _event(

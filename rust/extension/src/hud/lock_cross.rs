@@ -7,6 +7,7 @@ use godot::prelude::*;
 use super::key_label::action_label;
 use super::style::{self, Text};
 use crate::lock::LockOnTargeter3D;
+use crate::scene::thread::callable_for_any_thread;
 use crate::scene::{Handle, in_editor, inspector};
 
 /// Pixels that the text may take.
@@ -60,8 +61,11 @@ impl IControl for LockCross {
         match what {
             ControlNotification::ENTER_TREE => self.base_mut().set_physics_process_internal(!in_editor()),
             ControlNotification::INTERNAL_PHYSICS_PROCESS if self.base().is_visible_in_tree() => {
-                // A preview runs the targeter's filter, which must not find this node borrowed.
-                self.base().callable("_take_preview").call_deferred(&[]);
+                // A preview runs the targeter's filter, which must not find this node borrowed. It may
+                // also free it, which the engine would refuse during a call of one of its methods.
+                let id = self.base().instance_id();
+                callable_for_any_thread("hitcone_preview", move |_| Self::take_preview(id))
+                    .call_deferred(&[]);
             }
             ControlNotification::DRAW => self.paint(if in_editor() { Some(false) } else { self.previewed }),
             _ => {}
@@ -87,15 +91,6 @@ impl LockCross {
         cross.peek().map(|cross| cross.bind().text(previewed)).unwrap_or_default()
     }
 
-    #[func(gd_self, rename = _take_preview)]
-    fn take_preview(this: Gd<Self>) {
-        let (cross, previewed) = (Handle::new(&this), Self::preview(&this));
-        if let Some(mut cross) = cross.get() {
-            cross.bind_mut().previewed = previewed;
-            cross.queue_redraw();
-        }
-    }
-
     /// The short name of the action's first binding on the device last used, such as `Q` or `LB`. Empty if it has none.
     #[func]
     fn get_action_label(action: StringName) -> GString {
@@ -104,6 +99,15 @@ impl LockCross {
 }
 
 impl LockCross {
+    fn take_preview(id: InstanceId) {
+        let Ok(this) = Gd::try_from_instance_id(id) else { return };
+        let (cross, previewed) = (Handle::new(&this), Self::preview(&this));
+        if let Some(mut cross) = cross.get() {
+            cross.bind_mut().previewed = previewed;
+            cross.queue_redraw();
+        }
+    }
+
     fn preview(this: &Gd<Self>) -> Option<bool> {
         let targeter = this.bind().targeter.get()?;
         Some(LockOnTargeter3D::preview(targeter)?.bind().is_point())
