@@ -131,6 +131,9 @@ func _call_something():
 	var method = _members[title].pick_random()
 	var is_wild = randi() % 8 == 0
 	var arguments = method.args.map(_junk.anything if is_wild else _junk.value_for)
+	# Making a mark to pass runs handlers, which may have freed any of these.
+	if not is_instance_valid(target) or arguments.any(_is_freed):
+		return
 	# The tag is how a contact is known again once its box is freed.
 	var tag = target.get("tag")
 	_calls += 1
@@ -146,6 +149,10 @@ func _call_something():
 		_open.clear()
 	if method.name == "set_tag":
 		target.tag = tag
+
+
+func _is_freed(value):
+	return typeof(value) == TYPE_OBJECT and not is_instance_valid(value)
 
 
 func _disturb(node, roll):
