@@ -13,12 +13,11 @@ use crate::simulation::Simulation;
 use crate::strikes::is_hidden;
 
 /// What stands between this hitbox and a strike on this hurtbox, other than distance.
-pub fn verdict(simulation: &mut Simulation, ids: [BoxId; 2], scene: &impl Scene) -> Option<Verdict> {
-    simulation.boxes.place_all();
-    judge(simulation, ids, scene)
-}
-
-fn judge(simulation: &Simulation, ids @ [id, hurtbox]: [BoxId; 2], scene: &impl Scene) -> Option<Verdict> {
+pub fn verdict(
+    simulation: &Simulation,
+    ids @ [id, hurtbox]: [BoxId; 2],
+    scene: &impl Scene,
+) -> Option<Verdict> {
     let target_pose = |id| scene.target_pose(id);
     let (boxes, referee) = (&simulation.boxes, simulation.referee(&target_pose));
     let (side, victim) =
@@ -65,17 +64,16 @@ fn is_behind_wall(boxes: &Boxes, scene: &impl Scene, [id, hurtbox]: [BoxId; 2]) 
 
 /// For each hitbox and each other combatant that it overlaps at the last poses given: where, and the verdict.
 /// Disabled boxes count if they were given a pose. It tests all pairs, so it is for debugging.
-pub fn diagnose(simulation: &mut Simulation, scene: &impl Scene) -> Vec<(BoxId, Touch, Verdict)> {
-    simulation.boxes.place_all();
+pub fn diagnose(simulation: &Simulation, scene: &impl Scene) -> Vec<(BoxId, Touch, Verdict)> {
     let (boxes, mut sweeper, mut found) = (&simulation.boxes, Sweeper::default(), Vec::new());
     let placed = || boxes.ids().filter_map(|id| Some((id, boxes.combatant_of(id)?, boxes.placed(id)?)));
     for (id, attacker, blade) in placed().filter(|(id, ..)| boxes.is_hitbox(*id)) {
         let mut seen = vec![attacker];
         for (hurtbox, victim, struck) in placed().filter(|(id, ..)| !boxes.is_hitbox(*id)) {
-            if blade.envelope.aabb().meets(&struck.envelope.aabb())
+            if blade.envelope().aabb().meets(&struck.envelope().aabb())
                 && !seen.contains(&victim)
                 && let Some(touch) = sweeper.overlap((blade.shape, &blade.to), (struck.shape, &struck.to))
-                && let Some(verdict) = judge(simulation, [id, hurtbox], scene)
+                && let Some(verdict) = verdict(simulation, [id, hurtbox], scene)
             {
                 seen.push(victim);
                 found.push((id, touch, verdict));

@@ -50,6 +50,8 @@ pub(crate) enum Steadiness {
 
 #[derive(Clone)]
 struct Move {
+    /// The number of its step.
+    step: u64,
     ends: [Affine3; 2],
     seconds: f64,
     steadiness: Steadiness,
@@ -85,15 +87,17 @@ pub(crate) type TrackState<Id> = SecondaryMap<Id, Track>;
 #[derive(Clone)]
 pub struct Tracks<Id: Key> {
     pub(crate) state: TrackState<Id>,
-    /// How each one moved in the last step, if it did.
+    /// The latest move of each. One is large, so the next is written into it.
     moves: SecondaryMap<Id, Move>,
+    /// The number of the last step.
+    step: u64,
     /// Those that have moved in a drawn frame since the last step.
     drawn: FxHashSet<Id>,
 }
 
 impl<Id: Key> Default for Tracks<Id> {
     fn default() -> Self {
-        Self { state: SecondaryMap::new(), moves: SecondaryMap::new(), drawn: FxHashSet::default() }
+        Self { state: SecondaryMap::new(), moves: SecondaryMap::new(), step: 0, drawn: FxHashSet::default() }
     }
 }
 
@@ -106,7 +110,7 @@ impl<Id: Key> Tracks<Id> {
     }
 
     pub(crate) fn begin_step(&mut self) {
-        self.moves.clear();
+        self.step += 1;
         self.state.retain(|_, track| std::mem::take(&mut track.is_placed));
     }
 
@@ -141,10 +145,13 @@ impl<Id: Key> Tracks<Id> {
             };
             let spin = turn.unwrap_or_default() * per_second(seconds);
             *track = Track { pose: (*pose).into(), velocity, spin, has_jumped, is_placed: true };
-            self.moves.insert(
-                id,
-                Move { ends: [from.into(), (*pose).into()], seconds, steadiness, carriage: OnceCell::new() },
-            );
+            let (step, ends) = (self.step, [from.into(), (*pose).into()]);
+            if let Some(last) = self.moves.get_mut(id) {
+                (last.step, last.ends, last.seconds, last.steadiness) = (step, ends, seconds, steadiness);
+                last.carriage.take();
+            } else {
+                self.moves.insert(id, Move { step, ends, seconds, steadiness, carriage: OnceCell::new() });
+            }
         }
     }
 
@@ -162,27 +169,32 @@ impl<Id: Key> Tracks<Id> {
         self.drawn.remove(&id);
     }
 
+    #[inline]
+    fn last_move(&self, id: Option<Id>) -> Option<&Move> {
+        self.moves.get(id?).filter(|last| last.step == self.step)
+    }
+
     /// How it moved in the last step, if it did.
     #[inline]
     pub fn carriage(&self, id: Option<Id>) -> Option<&Carriage> {
-        let Move { ends: [from, to], carriage, .. } = self.moves.get(id?)?;
+        let Move { ends: [from, to], carriage, .. } = self.last_move(id)?;
         Some(carriage.get_or_init(|| Carriage::new(&(*from).into(), &(*to).into())))
     }
 
     #[inline]
     pub(crate) fn has_moved(&self, id: Option<Id>) -> bool {
-        id.is_some_and(|id| self.moves.contains_key(id))
+        self.last_move(id).is_some()
     }
 
     /// Its way in the last step, if it moved with no turn. That needs no carriage to be worked out.
     #[inline]
     pub(crate) fn slide(&self, id: Option<Id>) -> Option<Vec3A> {
-        let [from, to] = &self.moves.get(id?)?.ends;
+        let [from, to] = &self.last_move(id)?.ends;
         (from.matrix3 == to.matrix3).then(|| (to.translation - from.translation).into())
     }
 
     pub(crate) fn steadiness(&self, id: Option<Id>) -> Steadiness {
-        id.and_then(|id| self.moves.get(id)).map_or(Steadiness::None, |last| last.steadiness)
+        self.last_move(id).map_or(Steadiness::None, |last| last.steadiness)
     }
 
     /// The part of the next step's way that it has already come, given where it is now. A shot that is fired now sets
@@ -194,7 +206,7 @@ impl<Id: Key> Tracks<Id> {
     }
 
     pub(crate) fn seconds(&self, id: Option<Id>) -> f64 {
-        id.and_then(|id| self.moves.get(id)).map_or(0.0, |last| last.seconds)
+        self.last_move(id).map_or(0.0, |last| last.seconds)
     }
 
     /// Metres a second, over the last step.
@@ -225,7 +237,7 @@ impl<Id: Key> Tracks<Id> {
 
     pub(crate) fn load(&mut self, saved: &TrackState<Id>) {
         self.state.clone_from(saved);
-        self.moves.clear();
+        self.step += 1;
         self.drawn.clear();
     }
 }

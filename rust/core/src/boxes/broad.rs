@@ -4,7 +4,6 @@ use rustc_hash::FxHashMap;
 use slotmap::{Key, SlotMap};
 use smallvec::SmallVec;
 
-use super::skeletons::Skeletons;
 use crate::combatants::CombatantId;
 use crate::geometry::{Aabb, AabbFilter, LANES, Quad, Tree};
 use crate::ids::BoxId;
@@ -122,12 +121,10 @@ impl BroadPhase {
         self.tree.set(leaf, self.tree.get(leaf).with(bounds));
     }
 
-    /// Fits each rig's box around its members', or else around its skeleton if they have not been placed.
-    pub fn fit_rigs(&mut self, skeletons: &Skeletons) {
+    /// Fits each rig's box around its members'.
+    pub fn fit_rigs(&mut self) {
         for (id, rig) in &self.rigs {
-            let around_members = || rig.boxes.iter().fold(Aabb::EMPTY, |all, quad| all.with(quad.bounds()));
-            let owed = rig.number.and_then(|number| skeletons.owed_bounds(number));
-            self.tree.set(leaf_of(id), owed.unwrap_or_else(around_members));
+            self.tree.set(leaf_of(id), rig.boxes.iter().fold(Quad::EMPTY, Quad::with).bounds());
         }
     }
 

@@ -8,7 +8,7 @@
 use glam::{Affine3, Affine3A, Vec3};
 
 use super::broad::Allegiance;
-use super::cache::{Cache, Sweep, Travel};
+use super::cache::{Stride, Sweep, Travel, Way};
 use super::settings::{Attachment, BoxSettings, HitRules, HurtRules, Setup, Status};
 use super::state::{OwedSweep, Placement, Start, State};
 use super::store::Boxes;
@@ -30,13 +30,8 @@ impl Boxes {
     pub fn add(&mut self) -> BoxId {
         let id = self.settings.boxes.insert(BoxSettings::default());
         self.state.placements.insert(id, Placement::default());
-        let Cache { travels, all, .. } = &mut self.cache;
-        travels.insert(id, Travel::default());
-        // A world that is never stepped never drops the removed ones.
-        if all.len() > 2 * travels.len() {
-            all.retain(|id| travels.contains_key(*id));
-        }
-        all.push(id);
+        self.cache.travels.insert(id, Travel::default());
+        self.cache.list(id);
         id
     }
 
@@ -351,13 +346,11 @@ impl Boxes {
     }
 
     pub(crate) fn shift(&mut self, offset: Vec3) {
-        self.place_all();
-        self.cache.skeletons.forget();
-        for (id, placement) in &mut self.state.placements {
-            let travel = &mut self.cache.travels[id];
-            placement.pose.translation += offset;
-            travel.from.translation += offset;
-            travel.envelope.shift(offset);
+        for id in self.ids().collect::<Vec<_>>() {
+            let stride = self.stride_mut(id);
+            stride.from.translation += offset;
+            stride.envelope.shift(offset);
+            self.state.placements[id].pose.translation += offset;
         }
         for (path, _) in self.cache.sweeps.values_mut().filter_map(|sweep| sweep.clip_path.as_mut()) {
             path.shift(offset.into());
@@ -397,6 +390,7 @@ impl Boxes {
         cache.sweeps.values_mut().for_each(|sweep| *sweep = Sweep::default());
         cache.drawn.clear();
         cache.skeletons.forget();
+        cache.singles.clear();
         cache.fresh.clear();
         cache.is_broad_phase_stale = true;
         for (id, travel) in &mut cache.travels {
@@ -405,7 +399,9 @@ impl Boxes {
             }
             let placement = &state.placements[id];
             let is_fresh = boxes[id].status.is_on && !placement.has_start();
-            *travel = Travel { from: placement.pose, is_fresh, slot: travel.slot, ..Travel::default() };
+            let way = Way::Own(Stride { from: placement.pose, ..Stride::default() });
+            *travel = Travel { way, is_listed: true, takes_part: false, is_fresh, slot: travel.slot };
+            cache.singles.push(id);
             cache.fresh.extend(is_fresh.then_some(id));
         }
     }

@@ -64,8 +64,10 @@ impl Boxes {
         for place in 0..self.cache.live.len() {
             let id = self.cache.live[place];
             let Some(window) = windows.spans(WindowOwner::Hitbox(id)) else { continue };
-            let is_swept = self.settings.hitboxes[&id].follows_clip && self.cache.travels[id].is_swept;
-            let (true, Some(placed)) = (is_swept, self.placed(id)) else { continue };
+            let follows_clip = self.settings.hitboxes[&id].follows_clip;
+            let Some(placed) = self.placed(id).filter(|placed| follows_clip && placed.is_swept) else {
+                continue;
+            };
             let Some((runs, base)) =
                 runs_of(&window.legs, &mut keys, |leg, keys| keys_of(id, &placed.to, leg, keys))
             else {
@@ -81,7 +83,7 @@ impl Boxes {
                 &runs,
                 spares.pop().unwrap_or_default(),
             ) {
-                self.cache.travels[id].envelope = path.envelope(placed.shape);
+                self.stride_mut(id).envelope = path.envelope(placed.shape);
                 self.cache.sweeps.entry(id).or_default().clip_path = Some((path, base.space));
             }
         }

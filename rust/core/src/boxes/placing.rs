@@ -2,9 +2,9 @@
 
 use glam::{Affine3, Affine3A, Vec3};
 
-use super::cache::Travel;
+use super::cache::{Stride, Travel, Way};
 use super::settings::Attachment;
-use super::skeletons::Rider;
+use super::skeleton::Rider;
 use super::state::{Placement, Start};
 use super::store::Boxes;
 use crate::geometry::{Aabb, Carriage, Envelope, PoseError, Shape, TOUCH_DISTANCE};
@@ -36,7 +36,7 @@ impl Poses<'_> {
     }
 
     /// Sets the hurtboxes whose `rig` is `number`, from their skeleton's pose and that of each one's bone in it. It gives
-    /// the same as `set_box` on each, and costs far less for a fighter whom nothing comes near. `riders` may change only
+    /// the same as `set_box` on each, and costs far less. `riders` may change only
     /// along with the settings of one of them. `refuse` is told of each whose pose is of no use.
     #[inline]
     pub fn set_riders(
@@ -46,7 +46,7 @@ impl Poses<'_> {
         posture: (&Affine3A, &[Affine3A]),
         refuse: impl FnMut(BoxId),
     ) {
-        self.boxes.take_posture((number, riders), posture, (self.step, self.teleport_distance), refuse);
+        self.boxes.place_riders((number, riders), posture, (self.step, self.teleport_distance), refuse);
     }
 }
 
@@ -76,11 +76,15 @@ impl Boxes {
         let Boxes { settings, state, cache, carriers, .. } = self;
         let Some(placement) = state.placements.get_mut(id) else { return Ok(()) };
         let (travel, status, stored) = (&mut cache.travels[id], placement.status, Affine3::from(*pose));
+        let Way::Own(stride) = &mut travel.way else {
+            self.disturb(id);
+            return self.place(id, pose, step, teleport_distance);
+        };
         let rules = if travel.slot.is_some() { None } else { settings.hitboxes.get(&id) };
         let start = if status.is_on { placement.start } else { Start::None };
         let is_carried = carriers.has_moved(status.carrier);
         let has_stayed = start != Start::None && stored == placement.pose;
-        if !(has_stayed && travel.is_swept && travel.from == stored && !is_carried && rules.is_none()) {
+        if !(has_stayed && stride.is_swept && stride.from == stored && !is_carried && rules.is_none()) {
             let is_mirrored = PoseError::check_mirrored(pose)?;
             let way = stored.translation - placement.pose.translation;
             let is_swept = is_mirrored == placement.is_mirrored
@@ -92,10 +96,10 @@ impl Boxes {
                 start_of_ride(pose, carriers.steadiness(status.carrier), carriers.carriage(status.carrier))
             };
             if let Some(shape) = &settings.boxes[id].shape {
-                travel.envelope =
+                stride.envelope =
                     envelope_of(shape, [&from, pose], carriers, status.carrier.filter(|_| rides));
             }
-            (travel.from, travel.is_swept, travel.rides) = (from.into(), is_swept, rides);
+            (stride.from, stride.is_swept, stride.rides) = (from.into(), is_swept, rides);
             (placement.pose, placement.is_mirrored) = (stored, is_mirrored);
             placement.start = match start {
                 Start::None if rules.is_some_and(|rules| rules.attachment == Attachment::Loose) => {
@@ -110,9 +114,9 @@ impl Boxes {
             placement.start = Start::After(Vec3::ZERO);
         }
         placement.is_placed = true;
-        travel.takes_part = status.is_on && !status.is_paused;
+        travel.takes_part = status.takes_part();
         if let Some(slot) = travel.slot {
-            cache.broad.set_box(slot, if status.is_on { travel.envelope.aabb() } else { Aabb::EMPTY });
+            cache.broad.set_box(slot, if status.is_on { stride.envelope.aabb() } else { Aabb::EMPTY });
         }
         Ok(())
     }
@@ -160,13 +164,13 @@ impl Boxes {
         self.cache.is_broad_phase_stale = false;
         self.carriers.begin_step();
         self.state.has_stepped = true;
-        self.cache.all.retain(|&id| {
-            if self.cache.skeletons.is_steady(id) {
-                return true;
+        self.cache.singles.retain(|&id| {
+            let Some(travel) = self.cache.travels.get_mut(id) else { return false };
+            travel.is_listed = matches!(travel.way, Way::Own(_));
+            if travel.is_listed {
+                self.state.placements[id].begin_step(travel);
             }
-            let Some(placement) = self.state.placements.get_mut(id) else { return false };
-            placement.begin_step(&mut self.cache.travels[id]);
-            true
+            travel.is_listed
         });
         Poses { boxes: self, step, teleport_distance }
     }
@@ -174,7 +178,7 @@ impl Boxes {
     /// Works out when each hitbox can strike in this step.
     pub(crate) fn find_live(&mut self, step: &Step, windows: &Windows, arm_length: f32) {
         self.drop_unread_skeletons();
-        self.cache.broad.fit_rigs(&self.cache.skeletons);
+        self.cache.broad.fit_rigs();
         self.cache.live.clear();
         for (&id, sweep) in &mut self.cache.sweeps {
             let (status, takes_part) = (self.state.placements[id].status, self.cache.travels[id].takes_part);
@@ -292,7 +296,10 @@ impl Boxes {
 
     /// Between two steps. A bad pose is the next step's to report.
     fn stand_at(&mut self, id: BoxId, pose: &Affine3A, start: Start) {
-        let (placement, travel) = (&mut self.state.placements[id], &mut self.cache.travels[id]);
+        let stride = self.stride_mut(id);
+        *stride = Stride { from: (*pose).into(), is_swept: false, rides: false, ..*stride };
+        self.cache.travels[id].takes_part = false;
+        let placement = &mut self.state.placements[id];
         let is_mirrored = PoseError::check_mirrored(pose);
         *placement = Placement {
             pose: (*pose).into(),
@@ -301,33 +308,31 @@ impl Boxes {
             start,
             ..*placement
         };
-        (travel.from, travel.is_swept, travel.rides, travel.takes_part) =
-            (placement.pose, false, false, false);
         self.refit(id);
     }
 
     /// Between two steps: bounds a hurtbox anew, for queries.
     pub(super) fn refit(&mut self, id: BoxId) {
-        let (travel, settings) = (&mut self.cache.travels[id], &self.settings.boxes[id]);
-        let (placement, Some(slot)) = (&self.state.placements[id], travel.slot) else { return };
+        let Some(slot) = self.cache.travels[id].slot else { return };
+        let Stride { from, mut envelope, rides, .. } = *self.stride_mut(id);
+        let (placement, settings) = (&self.state.placements[id], &self.settings.boxes[id]);
         if let Some(shape) = &settings.shape {
-            let carrier = placement.status.carrier.filter(|_| travel.rides);
-            travel.envelope =
-                envelope_of(shape, [&travel.from.into(), &placement.pose.into()], &self.carriers, carrier);
+            let carrier = placement.status.carrier.filter(|_| rides);
+            envelope = envelope_of(shape, [&from.into(), &placement.pose.into()], &self.carriers, carrier);
         }
         let is_there = settings.status.is_on && placement.is_placed;
-        self.cache.broad.include(slot, if is_there { travel.envelope.aabb() } else { Aabb::EMPTY });
+        self.cache.broad.include(slot, if is_there { envelope.aabb() } else { Aabb::EMPTY });
+        self.stride_mut(id).envelope = envelope;
     }
 
     /// Before a search of the broad phase. A load or a shift leaves its work to this, since a step would only
     /// do it over again.
     pub(crate) fn prepare_search(&mut self) {
-        self.place_all();
         if std::mem::take(&mut self.cache.is_broad_phase_stale) {
             for id in self.settings.hurtboxes.keys().collect::<Vec<_>>() {
                 self.refit(id);
             }
-            self.cache.broad.fit_rigs(&self.cache.skeletons);
+            self.cache.broad.fit_rigs();
         }
         self.cache.broad.refit();
     }

@@ -134,6 +134,13 @@ pub(crate) struct Status {
     pub is_windowed: bool,
 }
 
+impl Status {
+    #[inline]
+    pub fn takes_part(&self) -> bool {
+        self.is_on && !self.is_paused
+    }
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct BoxSettings {
     pub shape: Option<Shape>,

@@ -36,13 +36,14 @@ pub(crate) struct Placement {
     pub seat: Option<u32>,
     /// It gets a new one whenever it enters the world or is reset, and so leaves its history behind.
     pub life: u64,
-    /// World space. It means something only if `is_placed`.
-    pub pose: Affine3,
+    /// World space. It means something only if `is_placed`. This and `start` are the skeleton's while that has the
+    /// box's [`super::cache::Way`].
+    pub(super) pose: Affine3,
     /// True if that is a mirror image. No motion leads from one hand to the other.
     pub is_mirrored: bool,
     /// True if the last step, or a call since, has given it a usable pose.
     pub is_placed: bool,
-    pub start: Start,
+    pub(super) start: Start,
     /// True if it has been switched off since the last step, however briefly.
     pub has_lost_contacts: bool,
 }

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::cache::{Cache, ClipSpace, Sweep};
+use super::cache::{Cache, ClipSpace, Sweep, Way};
 use super::fighters::Fighters;
 use super::guard::Guard;
 use super::settings::{Attachment, HitRules, Settings, Status};
@@ -31,7 +31,8 @@ pub(crate) struct Placed<'a> {
     pub shape: &'a Shape,
     pub from: Affine3A,
     pub to: Affine3A,
-    pub envelope: &'a Envelope,
+    /// None for a skeleton's rider, since few of those are ever asked for theirs.
+    envelope: Option<&'a Envelope>,
     /// False if it had no start or teleported, so that it moves only as its carrier does, if at all.
     pub is_swept: bool,
     carriage: Option<&'a Carriage>,
@@ -42,6 +43,15 @@ pub(crate) struct Placed<'a> {
 impl<'a> Placed<'a> {
     fn clip_path(&self) -> Option<&'a (Path, ClipSpace)> {
         self.sweep?.clip_path.as_ref()
+    }
+
+    #[inline]
+    pub fn envelope(&self) -> Envelope {
+        match (self.envelope, self.carriage) {
+            (Some(envelope), _) => *envelope,
+            (None, Some(carriage)) => Envelope::carried(self.shape, &self.from, &self.to, carriage),
+            (None, None) => Envelope::of_shape(self.shape, &self.from, &self.to),
+        }
     }
 
     /// `spare` is used unless it followed a clip.
@@ -101,28 +111,36 @@ impl Boxes {
     /// None if it has no shape, or no pose.
     #[inline]
     pub(crate) fn placed(&self, id: BoxId) -> Option<Placed<'_>> {
-        debug_assert!(!self.cache.skeletons.owes(id), "a box was read before it was placed");
         let placement = self.state.placements.get(id).filter(|placement| placement.is_placed)?;
-        let travel = self.cache.travels.get(id)?;
-        let carrier = if travel.rides { placement.status.carrier } else { None };
+        let (from, to, envelope, is_swept, rides) = match &self.cache.travels.get(id)?.way {
+            Way::Own(own) => (own.from, placement.pose, Some(&own.envelope), own.is_swept, own.rides),
+            &Way::InSkeleton { skeleton, rider } => {
+                let (skeleton, is_on) = (self.cache.skeletons.get(skeleton), placement.status.is_on);
+                let to = skeleton.pose_of(rider);
+                (if is_on { skeleton.start_of(rider) } else { to }, to, None, is_on, is_on)
+            }
+        };
+        let carrier = if rides { placement.status.carrier } else { None };
         Some(Placed {
             shape: self.settings.boxes.get(id)?.shape.as_ref()?,
-            from: travel.from.into(),
-            to: placement.pose.into(),
-            envelope: &travel.envelope,
-            is_swept: travel.is_swept,
+            from: from.into(),
+            to: to.into(),
+            envelope,
+            is_swept,
             carriage: self.carriers.carriage(carrier),
             carrier_seconds: self.carriers.seconds(carrier),
-            sweep: self.cache.sweeps.get(&id),
+            sweep: envelope.and_then(|_| self.cache.sweeps.get(&id)),
         })
     }
 
     /// Its shape, where the last step left it.
     #[inline]
     pub(crate) fn standing(&self, id: BoxId) -> Option<(&Shape, Affine3A)> {
-        debug_assert!(!self.cache.skeletons.owes(id), "a box was read before it was placed");
-        let placement = self.state.placements.get(id).filter(|placement| placement.is_placed)?;
-        Some((self.settings.boxes.get(id)?.shape.as_ref()?, placement.pose.into()))
+        let pose = match self.cache.travels.get(id)?.way {
+            Way::Own(_) => self.state.placements.get(id).filter(|placement| placement.is_placed)?.pose,
+            Way::InSkeleton { skeleton, rider } => self.cache.skeletons.get(skeleton).pose_of(rider),
+        };
+        Some((self.settings.boxes.get(id)?.shape.as_ref()?, pose.into()))
     }
 
     /// Whether it took part in the last step, and no handler has put it out of that.

@@ -1,7 +1,7 @@
 //! What a step's blows and obstacles do to a hitbox's swing.
 
 use super::state::{Contact, State};
-use super::store::Boxes;
+use super::store::{Boxes, Placed};
 use super::swings::{Hold, Obstacle};
 use crate::geometry::{Envelope, Impact};
 use crate::ids::BoxId;
@@ -11,11 +11,10 @@ use crate::ledger::{Ledger, Share, Terms};
 const MOST_REHITS: f64 = 64.0;
 
 impl Boxes {
-    /// False if the box is sure to stay out of this envelope through the step.
+    /// The box, unless it is sure to stay out of this envelope through the step.
     #[inline]
-    pub(crate) fn may_touch(&self, id: BoxId, envelope: &Envelope) -> bool {
-        debug_assert!(!self.cache.skeletons.owes(id), "a box was read before it was placed");
-        self.cache.travels.get(id).is_some_and(|travel| travel.takes_part && envelope.meets(&travel.envelope))
+    pub(crate) fn placed_near(&self, id: BoxId, envelope: &Envelope) -> Option<Placed<'_>> {
+        self.placed(id).filter(|placed| self.takes_part(id) && envelope.meets(&placed.envelope()))
     }
 
     pub(crate) fn contact(&self, hitbox: BoxId, hurtbox: BoxId, impact: Impact) -> Contact {

@@ -9,8 +9,8 @@ use parry3d_f64::query::epa::EPA;
 use parry3d_f64::query::gjk::{self, CsoPoint, GJKResult, VoronoiSimplex};
 use parry3d_f64::shape::SupportMap;
 
-use super::Shape;
 use super::flat::{facing_point, point_to_polygon, way_in};
+use super::{Shape, TOUCH_DISTANCE};
 
 #[inline]
 pub(crate) fn closest_on_segments(a: [Vec3A; 2], b: [Vec3A; 2]) -> (Vec3A, Vec3A) {
@@ -100,6 +100,29 @@ impl<'a, Parts: Iterator<Item = (&'a Shape, Affine3A)> + Clone> SupportMap for H
     }
 }
 
+/// Metres that surely lie between a shape and the convex hull of some others, by the capsules around them all. It is
+/// measured toward the nearest, and spares most searches. None if there are no others.
+fn least_gap<'a>(
+    one: (&'a Shape, Affine3A),
+    others: impl Iterator<Item = (&'a Shape, Affine3A)> + Clone,
+) -> Option<f32> {
+    // Near the origin, single precision is at its best.
+    let spine_of = |(shape, pose): &(&Shape, Affine3A)| {
+        let (origin, [a, b]) = (pose.translation - one.1.translation, shape.spine);
+        [origin + pose.matrix3 * Vec3A::from(a), origin + pose.matrix3 * Vec3A::from(b)]
+    };
+    let nearest =
+        others.clone().min_by_key(|(_, pose)| pose.translation.distance(one.1.translation).to_bits())?;
+    let (near, far) = closest_on_segments(spine_of(&one), spine_of(&nearest));
+    let toward = (far - near).normalize_or_zero();
+    let extent = |part: (&Shape, Affine3A), direction: Vec3A| {
+        let [a, b] = spine_of(&part);
+        a.dot(direction).max(b.dot(direction))
+            + part.0.radius * (part.1.matrix3.transpose() * direction).length()
+    };
+    Some(-others.map(|part| extent(part, -toward)).fold(f32::MIN, f32::max) - extent(one, toward))
+}
+
 pub(crate) struct Separation {
     /// Metres between the surfaces; 0 or less where they overlap.
     pub distance: f32,
@@ -171,6 +194,9 @@ impl DistanceQuery {
         within: f32,
     ) -> Option<Vec3A> {
         let (_, other) = others.clone().next()?;
+        if least_gap(one, others.clone())? > within + TOUCH_DISTANCE {
+            return None;
+        }
         let guess = (other.translation - one.1.translation).normalize_or(Vec3A::Y).as_dvec3();
         let (a, b) = (Hull(std::iter::once(one)), Hull(others));
         self.simplex.reset(CsoPoint::from_shapes(&Pose::IDENTITY, &a, &b, guess));

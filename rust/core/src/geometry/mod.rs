@@ -6,6 +6,7 @@
 mod bounds;
 mod distance;
 mod flat;
+mod lanes;
 mod motion;
 mod outline;
 mod path;
@@ -17,10 +18,11 @@ mod sweep;
 mod tree;
 
 pub(crate) use bounds::{Aabb, Envelope, largest_scale};
+pub(crate) use lanes::{FourPoints, FourPoses};
 pub use motion::Motion;
 pub use path::{Carriage, Path};
 pub use pose::PoseError;
-pub(crate) use quad::{AabbFilter, LANES, OverlapFilter, Quad, SegmentFilter};
+pub(crate) use quad::{AabbFilter, LANES, OverlapFilter, Quad, SegmentFilter, for_each_lane};
 pub use shape::{MAX_HULL_POINTS, Shape, ShapeError};
 pub(crate) use shape::{corners_of, nearest_on_segment};
 pub(crate) use skyline::Skyline;

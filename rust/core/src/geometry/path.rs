@@ -4,6 +4,7 @@
 //! takes as many as it needs to stay within [`PATH_TOLERANCE`] of the true way.
 
 use glam::{Affine3A, Vec3, Vec3A};
+use wide::f32x4;
 
 use super::bounds::Envelope;
 use super::{Motion, Shape, Sweeper, Touch};
@@ -28,12 +29,12 @@ impl Carriage {
         Self { motion, whole: motion.displacement_at(1.0), half_sine: (motion.angle / 2.0).min(1.0) }
     }
 
-    /// How far a point that it carries may stray from the middle of its chord, if that is at most `chord` long and ends
-    /// within a ball. It is no less than what [`Envelope::carried`] allows for.
-    pub(crate) fn most_stray(&self, center: Vec3A, radius: f32, chord: f32) -> f32 {
-        let arm = center.distance(self.motion.start()) + radius + chord;
-        let (drift, turn) = (self.motion.drift.length(), self.motion.angle * arm);
-        (turn + drift) / 2.0 + (chord + drift + turn) * (0.5 + self.half_sine)
+    /// How far points that it carries may stray from the middles of their chords, if those are at most `chords` long and
+    /// end at most `arms` from its origin's start. It is no less than what [`Envelope::carried`] allows for.
+    #[inline]
+    pub(crate) fn most_strays(&self, arms: f32x4, chords: f32x4) -> f32x4 {
+        let ways = (arms + chords) * self.motion.angle + self.motion.drift.length();
+        ways * 0.5 + (chords + ways) * (0.5 + self.half_sine)
     }
 
     /// Where a pose of the step's end would have been at its start, had it only been carried.

@@ -6,14 +6,15 @@ use glam::{Vec3A, Vec4};
 use wide::f32x4;
 
 use super::bounds::Aabb;
+use super::lanes::FourPoints;
 
 pub(crate) const LANES: usize = 4;
 
 /// One vector for each axis.
 #[derive(Clone, Copy)]
 pub(crate) struct Quad {
-    low: [f32x4; 3],
-    high: [f32x4; 3],
+    pub(super) low: [f32x4; 3],
+    pub(super) high: [f32x4; 3],
 }
 
 #[inline]
@@ -23,6 +24,25 @@ fn splat(vector: Vec3A) -> [f32x4; 3] {
 
 impl Quad {
     pub const EMPTY: Self = Self { low: [f32x4::MAX; 3], high: [f32x4::MIN; 3] };
+
+    #[inline]
+    pub fn around([a, b]: [FourPoints; 2], margins: f32x4) -> Self {
+        let (low, high) =
+            (a.zip(b, |a, b| a.fast_min(b) - margins), a.zip(b, |a, b| a.fast_max(b) + margins));
+        Self { low: low.0, high: high.0 }
+    }
+
+    /// Each box, grown to hold that of the same lane.
+    #[inline]
+    pub fn with(self, other: &Self) -> Self {
+        let low = FourPoints(self.low).zip(FourPoints(other.low), f32x4::fast_min);
+        Self { low: low.0, high: FourPoints(self.high).zip(FourPoints(other.high), f32x4::fast_max).0 }
+    }
+
+    #[inline]
+    pub fn get(&self, lane: usize) -> Aabb {
+        Aabb { low: FourPoints(self.low).lane(lane).into(), high: FourPoints(self.high).lane(lane).into() }
+    }
 
     #[inline]
     pub fn set(&mut self, lane: usize, bounds: Aabb) {
@@ -40,6 +60,16 @@ impl Quad {
     }
 }
 
+/// Visits the lanes that are set in a mask.
+#[inline]
+pub(crate) fn for_each_lane(mask: f32x4, mut visit: impl FnMut(usize)) {
+    let mut lanes = mask.to_bitmask();
+    while lanes != 0 {
+        visit(lanes.trailing_zeros() as usize);
+        lanes &= lanes - 1;
+    }
+}
+
 /// A test that picks boxes out of a quad or a tree.
 pub(crate) trait AabbFilter {
     /// A mask, with the lanes of the boxes that pass set.
@@ -47,12 +77,8 @@ pub(crate) trait AabbFilter {
 
     /// Calls `found` with the lane of each box that passes.
     #[inline]
-    fn for_each_match(&self, quad: &Quad, mut found: impl FnMut(usize)) {
-        let mut lanes = self.test(quad).to_bitmask();
-        while lanes != 0 {
-            found(lanes.trailing_zeros() as usize);
-            lanes &= lanes - 1;
-        }
+    fn for_each_match(&self, quad: &Quad, found: impl FnMut(usize)) {
+        for_each_lane(self.test(quad), found);
     }
 }
 

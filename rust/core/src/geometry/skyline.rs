@@ -4,8 +4,9 @@
 //! tenth of the cost of searching a tree.
 
 use glam::{UVec2, Vec2, Vec3Swizzles};
+use wide::f32x4;
 
-use super::Aabb;
+use super::{Aabb, Quad};
 
 const MOST_CELLS_ACROSS: f32 = 128.0;
 /// Metres.
@@ -48,16 +49,21 @@ impl Skyline {
         (point - self.corner) * self.cells_per_metre
     }
 
-    /// True only if `way` meets no box. Of a way that is wider than a cell, it cannot tell.
+    /// A mask of the ways that surely meet no box. Of a way that is wider than a cell, it cannot tell.
     #[inline]
-    pub fn rules_out(&self, way: &Aabb) -> bool {
-        let (place, width) = (self.place_of(way.low.xz()), (way.high - way.low).xz().max_element());
-        let is_inside = place.cmpge(Vec2::ZERO).all() && place.cmplt(self.size.as_vec2()).all();
-        if !is_inside || width * self.cells_per_metre > 1.0 {
-            return false;
-        }
-        let [low, high] =
-            self.heights[place.y as i32 as usize * self.size.x as usize + place.x as i32 as usize];
-        way.low.y > high || way.high.y < low
+    pub fn rules_out(&self, Quad { low, high }: &Quad) -> f32x4 {
+        let along = |axis: usize, corner: f32, cells: u32| {
+            let place = (low[axis] - corner) * self.cells_per_metre;
+            let is_known = place.simd_ge(f32x4::ZERO)
+                & place.simd_lt(f32x4::splat(cells as f32))
+                & ((high[axis] - low[axis]) * self.cells_per_metre).simd_le(f32x4::ONE);
+            ((place & is_known).fast_trunc_int().to_array(), is_known)
+        };
+        let ((x, is_x_known), (z, is_z_known)) =
+            (along(0, self.corner.x, self.size.x), along(2, self.corner.y, self.size.y));
+        let cell = |lane: usize| self.heights[z[lane] as usize * self.size.x as usize + x[lane] as usize];
+        let [a, b, c, d] = [cell(0), cell(1), cell(2), cell(3)];
+        let (floors, roofs) = (f32x4::from([a[0], b[0], c[0], d[0]]), f32x4::from([a[1], b[1], c[1], d[1]]));
+        is_x_known & is_z_known & (low[1].simd_gt(roofs) | high[1].simd_lt(floors))
     }
 }

@@ -6,12 +6,14 @@
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 use thiserror::Error;
+use wide::f32x4;
 
 use crate::combatants::{CombatantId, Combatants, Lane};
+use crate::geometry::{FourPoints, LANES, Quad, for_each_lane};
 use crate::hash::StateHasher;
 use crate::ids::PoolId;
 use crate::ledger::{Ledger, Share, Terms};
-use crate::walls::{Capsule, ShotWay};
+use crate::walls::{Capsule, SURFACE_DEPTH, ShotWay, Walls};
 
 /// Metres, and metres a second. Past this a square overflows in single precision.
 const FARTHEST: f32 = 1e9;
@@ -83,6 +85,17 @@ impl Default for PoolRules {
 }
 
 impl PoolRules {
+    /// Boxes around the ways of up to four shots, with a margin. Spare lanes repeat the last shot.
+    #[inline]
+    pub(crate) fn ways_of(&self, shots: &[Projectile], seconds: f32, margin: f32) -> Quad {
+        let shot = |lane: usize| &shots[lane.min(shots.len() - 1)];
+        let [a, b, c, d] = [shot(0), shot(1), shot(2), shot(3)];
+        let from = FourPoints::new([a.position, b.position, c.position, d.position]);
+        let velocities = FourPoints::new([a.velocity, b.velocity, c.velocity, d.velocity]);
+        let way = (velocities + FourPoints::splat(self.gravity * (seconds / 2.0))) * f32x4::splat(seconds);
+        Quad::around([from, from + way], f32x4::splat(self.radius + margin))
+    }
+
     /// The fraction at which a flight that begins at `start` leaves the bounds, or infinity. `ends` are where it would
     /// be as the step begins and ends.
     #[inline]
@@ -245,6 +258,26 @@ impl Flights<'_> {
     pub fn way_of(&self, shot: &Projectile) -> ShotWay {
         let ends = [shot.position, shot.position_after(self.seconds, self.rules.gravity)];
         ShotWay { capsule: Capsule { ends, radius: self.rules.radius }, start: 0.0 }
+    }
+
+    fn bounds(&self) -> impl Iterator<Item = Quad> {
+        self.shots.chunks(LANES).map(|four| self.rules.ways_of(four, self.seconds, SURFACE_DEPTH))
+    }
+
+    /// The lowest and highest corners of the box around them all.
+    pub fn corners(&self) -> [Vec3; 2] {
+        let all = self.bounds().fold(Quad::EMPTY, |all, four| all.with(&four)).bounds();
+        [all.low.into(), all.high.into()]
+    }
+
+    /// The places of the shots that may come near any of the walls.
+    pub fn near(&self, walls: &Walls) -> Vec<usize> {
+        let mut near = Vec::new();
+        for (first, four) in (0..).step_by(LANES).zip(self.bounds()) {
+            for_each_lane(!walls.rules_out(&four), |lane| near.push(first + lane));
+        }
+        near.retain(|place| *place < self.shots.len());
+        near
     }
 }
 

@@ -71,13 +71,12 @@ impl Simulation {
     pub fn save(&mut self, systems: Systems) -> SavedState {
         self.mixers.values_mut().for_each(|mixer| _ = mixer.drop_anchor());
         self.drop_anchors();
-        self.boxes.place_all();
         let mixers = || self.mixers.iter().map(|(id, mixer)| (id, mixer.save())).collect();
         SavedState {
             combatants: self.combatants.save(),
             clips: (systems.cones || systems.boxes).then(|| (mixers(), self.windows.state.clone())),
             boxes: systems.boxes.then(|| SavedBoxes {
-                boxes: self.boxes.state.clone(),
+                boxes: self.boxes.save(),
                 carriers: self.boxes.carriers.state.clone(),
                 targets: self.targets.state.clone(),
                 projectiles: self.projectiles.save(),

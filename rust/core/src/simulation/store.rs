@@ -80,20 +80,11 @@ impl Simulation {
         (Referee { defences, targets, history, tolerances, target_pose }, projectiles)
     }
 
-    /// Places and bounds the hurtboxes that the step's blows may meet. A shot may turn and go anywhere.
+    /// Readies the broad phase for the step's blows, if it can have any.
     pub(crate) fn prepare_for_blows(&mut self) {
-        if self.projectiles.pools.values().any(|pool| pool.count() > 0) {
-            return self.boxes.prepare_search();
+        if !self.boxes.cache.live.is_empty() || self.projectiles.pools.values().any(|pool| pool.count() > 0) {
+            self.boxes.prepare_search();
         }
-        if !self.boxes.cache.live.is_empty() {
-            self.boxes.cache.broad.refit();
-        }
-        let Self { combatants, windows, boxes, targets, history, tolerances, .. } = self;
-        boxes.place_victims(|boxes, id, rig| {
-            let defences = Defences { combatants, windows, boxes };
-            let referee = Referee { defences, targets, history, tolerances, target_pose: &|_| None };
-            referee.exemption_of(&referee.side_of(id, boxes.settings.hitboxes[&id].mask), rig).is_none()
-        });
     }
 
     /// Seconds that have passed by the last step. History counts in this time.
@@ -293,9 +284,6 @@ impl Simulation {
         scene.read_poses(&mut self.boxes.begin_step(step, self.tolerances.teleport_distance));
         self.boxes.find_live(step, &self.windows, self.tolerances.arm_length);
         self.boxes.follow_clips(&self.windows, |id, pose, leg, keys| scene.clip_keys(id, pose, leg, keys));
-        if self.history_seconds > 0.0 {
-            self.boxes.place_all();
-        }
         self.time += if step.is_paused { 0.0 } else { step.delta };
         let defences = Defences { combatants: &self.combatants, windows: &self.windows, boxes: &self.boxes };
         self.history.record(

@@ -98,7 +98,7 @@ impl Meeting<'_> {
 /// For a box that has flown far in the last step: a thinner bound than its envelope, which is then a ball.
 #[inline]
 pub(super) fn corridor_of(placed: &Placed, spare: &mut Path) -> Option<Envelope> {
-    let radius = placed.envelope.radius();
+    let radius = placed.envelope().radius();
     if radius < WIDE_ENVELOPE {
         return None;
     }
@@ -108,8 +108,8 @@ pub(super) fn corridor_of(placed: &Placed, spare: &mut Path) -> Option<Envelope>
 
 /// A hitbox that is not swept meets hurtboxes only where the step leaves them.
 #[inline]
-fn struck_by<'a>(boxes: &'a Boxes, id: BoxId, is_swept: bool) -> Option<Placed<'a>> {
-    boxes.placed(id).map(|placed| if is_swept { placed } else { placed.at_rest() })
+fn struck_by(hurtbox: Placed, is_swept: bool) -> Placed {
+    if is_swept { hurtbox } else { hurtbox.at_rest() }
 }
 
 impl Sweeps {
@@ -124,21 +124,22 @@ impl Sweeps {
             }
             let (Some(blade), side) = (boxes.placed(id), referee.side_of(id, rules.mask)) else { continue };
             let corridor = corridor_of(&blade, blade_spare);
-            let envelope = corridor.unwrap_or(*blade.envelope);
+            let envelope = corridor.unwrap_or_else(|| blade.envelope());
             let is_foe = |rig| referee.exemption_of(&side, rig).is_none();
             match corridor {
                 Some(corridor) => boxes.cache.broad.collect(&corridor.segment_filter(), is_foe, near),
                 None => boxes.cache.broad.collect(&OverlapFilter::new(envelope.aabb()), is_foe, near),
             }
-            near.retain(|other| boxes.may_touch(*other, &envelope));
-            if near.is_empty() {
+            let is_near = |hurtbox| Some((hurtbox, boxes.placed_near(hurtbox, &envelope)?));
+            let mut near = near.drain(..).filter_map(is_near).peekable();
+            if near.peek().is_none() {
                 continue;
             }
             let path = blade.path(blade_spare);
             // A game may move a victim off and then switch a hitbox on, so that the two never met.
             let may_be_late = boxes.cache.sweeps[&id].is_first && !boxes.has_flown(id, &blade);
-            for hurtbox in near.drain(..) {
-                let Some(struck) = struck_by(boxes, hurtbox, rules.swept) else { continue };
+            for (hurtbox, struck) in near {
+                let struck = struck_by(struck, rules.swept);
                 let meeting = Meeting {
                     ids: [id, hurtbox],
                     blade: (&blade, path),
@@ -177,8 +178,10 @@ impl Sweeps {
         queue: &mut Queue,
     ) -> Option<Impact> {
         let (Contact { hitbox, hurtbox, .. }, [blade_spare, struck_spare]) = (pair.contact, &mut self.paths);
-        let (blade, struck) =
-            (boxes.placed(hitbox)?, struck_by(boxes, hurtbox, boxes.settings.hitboxes.get(&hitbox)?.swept)?);
+        let (blade, struck) = (
+            boxes.placed(hitbox)?,
+            struck_by(boxes.placed(hurtbox)?, boxes.settings.hitboxes.get(&hitbox)?.swept),
+        );
         let meeting = Meeting {
             ids: [hitbox, hurtbox],
             blade: (&blade, blade.path(blade_spare)),

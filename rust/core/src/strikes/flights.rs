@@ -4,13 +4,16 @@
 //! redirected begins another flight from that fraction of the step.
 
 use glam::{Affine3A, Vec3};
+use wide::f32x4;
 
 use super::blades::Sweeps;
 use super::obstacles::Rivals;
 use super::queue::{Item, Queue, Tie};
 use crate::TICK_ROUNDING;
 use crate::boxes::Placed;
-use crate::geometry::{Aabb, Envelope, Impact, Shape, Skyline, TOUCH_DISTANCE, Touch};
+use crate::geometry::{
+    Aabb, AabbFilter, Envelope, Impact, LANES, OverlapFilter, Shape, Skyline, TOUCH_DISTANCE, Touch,
+};
 use crate::ids::{BoxId, PoolId};
 use crate::projectiles::{Flights, Pool, PoolRules, Projectile, Projectiles, is_usable};
 use crate::rules::{Referee, Side};
@@ -85,6 +88,7 @@ impl FlightWork<'_> {
     pub fn fly(&mut self, projectiles: &mut Projectiles, scene: &impl Scene, skyline: &mut Skyline) {
         let (boxes, seconds) = (self.referee.defences.boxes, self.delta as f32);
         let crowd = boxes.cache.broad.bounds();
+        let fighters = OverlapFilter::new(crowd);
         let has_skyline = projectiles.pools.values().map(Pool::count).sum::<usize>() >= SHOTS_FOR_A_SKYLINE;
         let fullest = projectiles.pools.iter().max_by_key(|(_, pool)| pool.count());
         if has_skyline && let Some((pool, Pool { rules, state })) = fullest {
@@ -102,17 +106,21 @@ impl FlightWork<'_> {
             let walls =
                 if rules.meets_walls { scene.walls_of_shots(&flights, boxes.fighters()) } else { Vec::new() };
             let (mut walls, rules) = (&walls[..], *rules);
-            let blades = if rules.clashes { self.rivals.bounds() } else { Aabb::EMPTY };
-            for (place, shot) in state.shots.iter_mut().enumerate() {
+            let blades = OverlapFilter::new(if rules.clashes { self.rivals.bounds() } else { Aabb::EMPTY });
+            let mut near_lanes = 0;
+            for place in 0..state.shots.len() {
+                if place % LANES == 0 {
+                    let ways = rules.ways_of(&state.shots[place..], seconds, 2.0 * TOUCH_DISTANCE);
+                    let is_in_the_open = if has_skyline { skyline.rules_out(&ways) } else { f32x4::ZERO };
+                    near_lanes = (fighters.test(&ways) & !is_in_the_open | blades.test(&ways)).to_bitmask();
+                }
+                let shot = &mut state.shots[place];
                 let ends = [shot.position, shot.position_after(seconds, rules.gravity)];
-                let way = Aabb::around([ends[0].into(), ends[1].into()], rules.radius + 2.0 * TOUCH_DISTANCE);
                 let (is_usable, mut left) = (is_usable(ends[1]), shot.seconds_left(&rules));
                 if rules.bounds.is_some() {
                     left = left.min(self.seconds_in_bounds(&rules, ends, 0.0));
                 }
-                let is_near = is_usable
-                    && ((crowd.meets(&way) && !(has_skyline && skyline.rules_out(&way)))
-                        || (rules.clashes && blades.meets(&way)));
+                let is_near = is_usable && near_lanes & (1 << (place % LANES)) != 0;
                 let wall = walls.first().filter(|(at, _)| *at == place);
                 if is_near || wall.is_some() || left <= self.delta + TICK_ROUNDING || !is_usable {
                     walls = &walls[usize::from(wall.is_some())..];
@@ -225,7 +233,7 @@ impl FlightWork<'_> {
             let is_foe = |rig| self.referee.exemption_of(&flight.side, rig).is_none();
             boxes.cache.broad.collect(&way.segment_filter(), is_foe, &mut self.sweeps.near);
             while let Some(hurtbox) = self.sweeps.near.pop() {
-                if boxes.may_touch(hurtbox, &way) {
+                if boxes.placed_near(hurtbox, &way).is_some() {
                     is_kept |= self.queue_touch((place, &flight), hurtbox, flight.start).is_some();
                 }
             }

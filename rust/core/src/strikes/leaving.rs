@@ -3,7 +3,7 @@
 use super::blades::Sweeps;
 use crate::boxes::SwingOwner;
 use crate::defences::Defences;
-use crate::geometry::{Aabb, Envelope, Sweeper, TOUCH_DISTANCE};
+use crate::geometry::{Sweeper, TOUCH_DISTANCE};
 use crate::ids::BoxId;
 use crate::ledger::Entry;
 use crate::rules::Referee;
@@ -26,11 +26,8 @@ pub(super) fn is_clear_of(
     let Some(blade) = boxes.placed(hitbox) else { return true };
     let is_there = |id: &&BoxId| boxes.is_on(**id) && !defences.is_shut(**id, When::Step(1.0));
     let parts = boxes.fighters().hurtboxes_of(entry.victim).iter().filter(is_there);
-    let body = parts.clone().fold(Aabb::EMPTY, |all, id| all.with(boxes.cache.travels[*id].envelope.aabb()));
-    let is_clear = !body.meets(&Envelope::of_shape(blade.shape, &blade.to, &blade.to).grown(gap).aabb())
-        || sweeper
-            .way_to_hull((blade.shape, blade.to), parts.clone().filter_map(|id| boxes.standing(*id)), gap)
-            .is_none();
+    let body = parts.clone().filter_map(|id| boxes.standing(*id));
+    let is_clear = sweeper.way_to_hull((blade.shape, blade.to), body, gap).is_none();
     if !is_clear || entry.is_evasion || is_there(&&entry.taker) {
         return is_clear;
     }

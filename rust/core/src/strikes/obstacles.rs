@@ -160,7 +160,7 @@ pub(super) fn find_clashes(
     let boxes = referee.defences.boxes;
     live.clear();
     for &id in boxes.cache.live.iter().filter(|id| boxes.settings.hitboxes[id].clashes) {
-        live.extend(boxes.placed(id).map(|placed| (placed.envelope.aabb(), id)));
+        live.extend(boxes.placed(id).map(|placed| (placed.envelope().aabb(), id)));
     }
     live.sort_unstable_by(|a, b| a.0.low.x.total_cmp(&b.0.low.x));
     for (place, (bounds, id)) in live.iter().enumerate() {
@@ -187,7 +187,7 @@ fn sweep_rivals(
         ([placed.from, placed.to].map(|pose| pose.to_cols_array().map(f32::to_bits)), boxes.order(*id))
     });
     let [(id, own), (rival_id, rival)] = sides;
-    if !own.envelope.meets(rival.envelope) {
+    if !own.envelope().meets(&rival.envelope()) {
         return None;
     }
     let [own_spare, rival_spare] = &mut sweeps.paths;

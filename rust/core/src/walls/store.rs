@@ -3,10 +3,11 @@
 use std::cell::OnceCell;
 
 use glam::{Affine3A, Vec3, Vec3A};
+use wide::f32x4;
 
 use super::probes::{Capsule, SURFACE_DEPTH};
 use super::shape::{Piece, WallShape};
-use crate::geometry::{Aabb, Carriage, Path, PoseError, SegmentFilter, Skyline, Tree, largest_scale};
+use crate::geometry::{Aabb, Carriage, Path, PoseError, Quad, SegmentFilter, Skyline, Tree, largest_scale};
 
 /// How a body has moved in a step.
 #[derive(Clone, Copy)]
@@ -141,11 +142,13 @@ impl Walls {
         self.skyline = Some(skyline);
     }
 
-    /// True only if the capsule is near no wall. It is far quicker than any other question.
+    /// A mask of the boxes that surely hold no wall. It is far quicker than any other question.
     #[inline]
-    pub fn rules_out(&self, capsule: &Capsule) -> bool {
-        self.walls.is_empty()
-            || self.skyline.as_ref().is_some_and(|skyline| skyline.rules_out(&capsule.bounds()))
+    pub(crate) fn rules_out(&self, boxes: &Quad) -> f32x4 {
+        if self.walls.is_empty() {
+            return !f32x4::ZERO;
+        }
+        self.skyline.as_ref().map_or(f32x4::ZERO, |skyline| skyline.rules_out(boxes))
     }
 
     pub(super) fn for_each_near<'a>(

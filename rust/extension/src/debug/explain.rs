@@ -20,7 +20,7 @@ pub fn explain(verdict: Verdict, stopped_by: Option<Obstacle>) -> String {
 
 /// To the core, a box that is set up wrongly is only off. `window_problem` is the hitbox's.
 pub fn explain_pair(
-    simulation: &mut Simulation,
+    simulation: &Simulation,
     table: &BoxTable,
     scene: &impl Scene,
     [hitbox, hurtbox]: [BoxId; 2],

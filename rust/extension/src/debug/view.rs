@@ -48,7 +48,7 @@ impl DebugView {
     /// None if the world has nothing to show.
     pub fn sketch(
         &mut self,
-        simulation: &mut Simulation,
+        simulation: &Simulation,
         table: &BoxTable,
         nodes: &CombatantNodes,
         scene: &impl Scene,
@@ -62,7 +62,6 @@ impl DebugView {
         let viewport = shown.find_map(|node| node.in_tree()?.get_viewport())?;
         self.trail.retain_mut(|(_, age)| std::mem::replace(age, *age + delta) < LINGER);
         self.blocks.retain_mut(|(_, age)| std::mem::replace(age, *age + delta) < LINGER);
-        simulation.boxes.place_all();
         let mut lines = self.outlines(table, simulation);
         lines.extend(guard_lines(simulation, nodes));
         lines.extend(shot_lines(simulation));
@@ -202,7 +201,7 @@ fn shot_lines(simulation: &Simulation) -> Vec<Line> {
 }
 
 /// Where two boxes overlap and do not strike, and why.
-fn refusals(table: &BoxTable, simulation: &mut Simulation, scene: &impl Scene) -> Vec<Note> {
+fn refusals(table: &BoxTable, simulation: &Simulation, scene: &impl Scene) -> Vec<Note> {
     let will_land =
         |verdict| matches!(verdict, Verdict::Ready | Verdict::WillBeGuarded | Verdict::WillBeParried);
     let refused =

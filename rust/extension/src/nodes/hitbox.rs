@@ -196,7 +196,7 @@ macro_rules! hitbox_class {
                     let ids = [*id, hurtbox.bind().common().member.filter(|other| other.world.id == world.id)?.id];
                     world.boxes.borrow_mut().follow_colliders(&mut world.simulation.borrow_mut(), ids);
                     let problem = self.window().warning();
-                    explain_pair(&mut world.simulation.borrow_mut(), &world.boxes.borrow(), &**world, ids, problem)
+                    explain_pair(&world.simulation.borrow(), &world.boxes.borrow(), &**world, ids, problem)
                 };
                 GString::from(&verdict().unwrap_or("they are not in one world".into()))
             }

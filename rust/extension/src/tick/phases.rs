@@ -114,13 +114,7 @@ fn draw(world: &World, delta: f64) {
     world.pools.borrow().draw(&world.simulation.borrow(), world.space);
     let mut view = world.debug_view.take();
     let sketch = || {
-        view.sketch(
-            &mut world.simulation.borrow_mut(),
-            &world.boxes.borrow(),
-            &world.nodes.borrow(),
-            world,
-            delta,
-        )
+        view.sketch(&world.simulation.borrow(), &world.boxes.borrow(), &world.nodes.borrow(), world, delta)
     };
     if let Some(sketch) = world.draws_boxes().then(sketch).flatten() {
         view.draw(sketch, world.space);

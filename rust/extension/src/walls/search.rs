@@ -168,14 +168,14 @@ impl WallSearch<'_> {
     pub fn look_over(
         &mut self,
         settings: WallSettings,
-        count: usize,
-        sweep: impl Fn(usize) -> Capsule,
+        (count, sweep): (usize, impl Fn(usize) -> Capsule),
+        corners: impl FnOnce() -> [Vec3; 2],
     ) -> Option<&Walls> {
         if count < SWEEPS_FOR_A_REGION || self.surveyor.waits.contains_key(&settings) {
             return None;
         }
         let (nodes, fighters, mut is_done) = (self.nodes, self.fighters, true);
-        let (region, width) = (Capsule::corners((0..count).map(&sweep)), Capsule::usual_width(count, &sweep));
+        let (region, width) = (corners(), Capsule::usual_width(count, &sweep));
         let mut regulars = self.surveyor.regulars.remove(&settings).unwrap_or_default();
         let roll = Roll {
             combatant_of: &|key| nodes.combatants.id(key),

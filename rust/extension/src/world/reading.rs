@@ -7,7 +7,7 @@ use hitcone_core::geometry::PoseError;
 use hitcone_core::glam::{Affine3A, Vec3};
 use hitcone_core::projectiles::Flights;
 use hitcone_core::timeline::{Clip, Leg, Window};
-use hitcone_core::walls::{Seeker, ShotWay, WallProbe, WallTouch};
+use hitcone_core::walls::{Capsule, Seeker, ShotWay, WallProbe, WallTouch};
 use hitcone_core::windows::WindowOwner;
 use hitcone_core::{BoxId, Scene};
 use rustc_hash::FxHashMap;
@@ -138,7 +138,10 @@ impl Scene for World {
         }
         self.search_walls(fighters, |search| {
             for (settings, seekers) in by_settings {
-                search.look_over(settings, seekers.len(), |place| seekers[place].1.bounds);
+                let sweep = |place: usize| seekers[place].1.bounds;
+                search.look_over(settings, (seekers.len(), sweep), || {
+                    Capsule::corners((0..seekers.len()).map(sweep))
+                });
                 for (place, WallProbe { shape, path, span, bounds, .. }, rule, resource) in seekers {
                     met.extend(
                         search
@@ -155,12 +158,11 @@ impl Scene for World {
     fn walls_of_shots(&self, flights: &Flights, fighters: &Fighters) -> Vec<(usize, WallTouch)> {
         let (settings, shots) = (self.pools.borrow().entries[flights.pool].walls, flights.shots);
         self.search_walls(fighters, |search| {
-            let walls =
-                search.look_over(settings, shots.len(), |place| flights.way_of(&shots[place]).capsule);
-            let is_near = |place: &usize| {
-                walls.is_none_or(|walls| !walls.rules_out(&flights.way_of(&shots[*place]).capsule))
+            let sweeps = (shots.len(), |place| flights.way_of(&shots[place]).capsule);
+            let near = match search.look_over(settings, sweeps, || flights.corners()) {
+                Some(walls) => flights.near(walls),
+                None => (0..shots.len()).collect(),
             };
-            let near: Vec<_> = (0..shots.len()).filter(is_near).collect();
             let wall_of = |place: usize| {
                 let rule =
                     WallRule { settings, combatant: self.combatant(shots[place].combatant), carriers: &[] };
