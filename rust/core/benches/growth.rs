@@ -15,7 +15,7 @@ use hitcone_core::lock::{LockRules, Marks, Sighting, Subject};
 type Work = Box<dyn FnMut()>;
 
 fn fighters(count: u32) -> Work {
-    let mut crowd = crowd::Crowd::new(count);
+    let mut crowd = crowd::Crowd::new(count, true);
     Box::new(move || crowd.step())
 }
 

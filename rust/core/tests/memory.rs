@@ -30,8 +30,10 @@ const SHAPES: [(&str, Maker); 5] = [
 
 #[test]
 fn a_steady_step_allocates_nothing() {
-    for (title, shape) in SHAPES {
-        let mut crowd = Crowd::of(100, shape);
+    for ((title, shape), has_skeletons) in
+        SHAPES.into_iter().flat_map(|shape| [(shape, false), (shape, true)])
+    {
+        let mut crowd = Crowd::of(100, has_skeletons, shape);
         (0..100).for_each(|_| crowd.step());
         assert_eq!(measure(|| (0..40).for_each(|_| crowd.step())).count_total, 0, "{title}");
         assert!(crowd.events > 0, "the fight of {title} goes on");
@@ -95,22 +97,26 @@ fn a_steady_step_allocates_nothing_while_it_follows_a_clip() {
 }
 
 #[test]
-fn a_box_takes_under_1200_bytes() {
+fn a_box_takes_under_1200_bytes_or_1400_on_a_bone() {
     // The second count has just made every array double.
-    for ((title, shape), count) in SHAPES.into_iter().flat_map(|shape| [(shape, 225), (shape, 258)]) {
+    let crowds = |shape| [(shape, 225, false), (shape, 258, false), (shape, 225, true), (shape, 258, true)];
+    for ((title, shape), count, has_skeletons) in SHAPES.into_iter().flat_map(crowds) {
         let mut kept = None;
         let used = measure(|| {
-            let crowd = kept.insert(Crowd::of(count, shape));
+            let crowd = kept.insert(Crowd::of(count, has_skeletons, shape));
             (0..40).for_each(|_| crowd.step());
         });
         let each = used.bytes_current as usize / (count as usize * BOXES_EACH);
-        assert!(each < 1200, "{each} bytes among {count} fighters of {title}");
+        assert!(
+            each < if has_skeletons { 1400 } else { 1200 },
+            "{each} bytes among {count} fighters of {title}"
+        );
     }
 }
 
 #[test]
 fn history_takes_under_sixty_bytes_for_a_moving_box_in_a_step_and_gives_them_back() {
-    let mut crowd = Crowd::new(100);
+    let mut crowd = Crowd::new(100, true);
     (0..40).for_each(|_| crowd.step());
     crowd.server.simulation().history_seconds = 10.0;
     let grown = measure(|| (0..700).for_each(|_| crowd.step())).bytes_current;

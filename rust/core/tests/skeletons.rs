@@ -2,19 +2,22 @@
 
 mod common;
 
+use std::cell::{Cell, RefCell};
+
 use common::seeded;
 use common::stage::{Arena, Rig, TICK, at, ball, landed};
 use hitcone_core::boxes::{HitRules, HurtRules, Rider, Setup};
 use hitcone_core::combatants::CombatantId;
-use hitcone_core::geometry::Shape;
+use hitcone_core::geometry::{Shape, Touch};
 use hitcone_core::glam::{Affine3A, Quat, Vec3, Vec3A};
-use hitcone_core::{BoxId, CarrierId, Systems};
+use hitcone_core::queries::{Probe, Search};
+use hitcone_core::{BoxId, CarrierId, Event, Game, Step, Systems, Tick};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 
 const FIGHTERS: usize = 3;
-const BONES: usize = 3;
+const BONES: usize = 6;
 
 #[derive(Clone, Copy, Debug)]
 enum Action {
@@ -29,6 +32,12 @@ enum Action {
     ResetSweeps,
     Shift(Vec3),
     SaveAndLoad,
+    Squash(usize, f32),
+    /// Its skeleton gets no pose in this step.
+    Vanish,
+    /// This step is a second one in its frame.
+    Repeat,
+    Look(Vec3),
 }
 
 fn vector(most: f32) -> impl Strategy<Value = Vec3> {
@@ -49,6 +58,10 @@ fn action() -> impl Strategy<Value = Action> {
         1 => Just(Action::ResetSweeps),
         1 => vector(5.0).prop_map(Action::Shift),
         1 => Just(Action::SaveAndLoad),
+        1 => (0..BONES, prop_oneof![Just(-1.0), Just(1e-3), 0.3f32..2.0]).prop_map(|(bone, by)| Action::Squash(bone, by)),
+        1 => Just(Action::Vanish),
+        4 => Just(Action::Repeat),
+        10 => vector(0.5).prop_map(Action::Look),
     ]
 }
 
@@ -63,25 +76,39 @@ struct Crowd {
     arena: Arena,
     fighters: Vec<Fighter>,
     has_riders: bool,
+    vanished: Vec<usize>,
+    step: Step,
+    /// What the rays before this step have found.
+    sights: Vec<(BoxId, Touch)>,
+}
+
+struct Witness(Vec<Event>);
+
+impl Game for Witness {
+    fn tell(&mut self, event: Event) {
+        self.0.push(event);
+    }
 }
 
 impl Crowd {
     fn new(has_riders: bool) -> Self {
         let mut arena = Arena::default();
         let fighters = (0..FIGHTERS).map(|index| Self::add_fighter(&mut arena, index)).collect();
-        Self { arena, fighters, has_riders }
+        Self { arena, fighters, has_riders, vanished: Vec::new(), step: Step::of(TICK), sights: Vec::new() }
     }
 
     fn add_fighter(arena: &mut Arena, index: usize) -> Fighter {
         let (combatant, carrier) = (arena.combatant(), arena.world().boxes.add_carrier());
-        let setup = Setup {
+        let wedge = Shape::hull(&[Vec3::ZERO, Vec3::X * 0.3, Vec3::Y * 0.6, Vec3::Z * 0.3]);
+        let shapes = [Shape::capsule(0.2, 0.9), Shape::cuboid(Vec3::new(0.6, 0.2, 0.2)), wedge];
+        let setup = |bone: usize| Setup {
             carrier: (index > 0).then_some(carrier),
-            ..Setup::new(Shape::capsule(0.2, 0.9).unwrap(), combatant)
+            ..Setup::new(shapes[bone % shapes.len()].clone().unwrap(), combatant)
         };
         let rules = HurtRules { rig: Some(index as u64), ..HurtRules::default() };
-        let mut rider =
-            || Rider { id: arena.world().boxes.add_hurtbox(setup.clone(), rules), offset: at(0.2) };
-        let riders = (0..BONES).map(|_| rider()).collect();
+        let offset = Affine3A::from_rotation_z(0.3) * at(0.2);
+        let rider = |bone| Rider { id: arena.world().boxes.add_hurtbox(setup(bone), rules), offset };
+        let riders = (0..BONES).map(rider).collect();
         let place = at(3.0 * index as f32);
         let rig = Rig { number: index as u64, riders, place, bones: vec![Affine3A::IDENTITY; BONES] };
         Fighter { combatant, carrier, blade: arena.hitbox(ball(combatant), HitRules::default(), place), rig }
@@ -111,14 +138,35 @@ impl Crowd {
                 let saved = arena.world().save(Systems::ALL);
                 arena.world().load(&saved);
             }
+            Action::Squash(bone, by) => {
+                rig.bones[bone].matrix3.x_axis = rig.bones[bone].matrix3.x_axis.normalize() * by;
+            }
+            Action::Vanish => self.vanished.push(actor),
+            Action::Repeat => self.step.frame_seconds = Some(0.0),
+            Action::Look(offset) => {
+                let search = Search {
+                    probe: Probe::Ray(foe + offset - Vec3::Z * 2.0, foe + offset + Vec3::Z * 2.0),
+                    mask: u32::MAX,
+                    rewind_seconds: 0.0,
+                    sees_paused: false,
+                    is_wanted: &|_| true,
+                    target_pose: &|_| None,
+                };
+                self.sights
+                    .extend(search.all(arena.world()).iter().map(|found| (found.hurtbox, found.touch)));
+            }
         }
     }
 
     fn pose(&mut self) {
         let stage = &mut self.arena.stage;
         stage.rigs.clear();
-        for Fighter { carrier, rig, .. } in &self.fighters {
+        for (index, Fighter { carrier, rig, .. }) in self.fighters.iter().enumerate() {
             stage.carriers.insert(*carrier, rig.place);
+            if self.vanished.contains(&index) {
+                rig.riders.iter().for_each(|rider| _ = stage.boxes.remove(rider.id));
+                continue;
+            }
             if self.has_riders {
                 stage.rigs.push(rig.clone());
                 continue;
@@ -127,28 +175,40 @@ impl Crowd {
                 stage.boxes.insert(rider.id, rig.place * *bone * rider.offset);
             }
         }
+        self.vanished.clear();
+    }
+
+    /// Gives what the rays before it found, its events, and the hash of the state after it.
+    fn step(&mut self) -> (Vec<(BoxId, Touch)>, Vec<Event>, u64) {
+        let (simulation, mut witness) =
+            (RefCell::new(std::mem::take(self.arena.world())), Witness(Vec::new()));
+        let step = std::mem::replace(&mut self.step, Step::of(TICK));
+        simulation.borrow_mut().begin_tick(&self.arena.stage);
+        Tick::default().run(&simulation, Systems::ALL, step, &self.arena.stage, &mut witness);
+        *self.arena.world() = simulation.into_inner();
+        (std::mem::take(&mut self.sights), witness.0, self.arena.world().save(Systems::ALL).hash())
     }
 }
 
 #[test]
 fn riders_give_the_same_events_and_the_same_state_as_single_boxes() {
-    let blows = std::cell::Cell::new(0);
+    let (blows, sights) = (Cell::new(0), Cell::new(0));
     let ticks = vec(vec((0..FIGHTERS, action()), 0..6), 40);
     let check = |ticks: Vec<Vec<(usize, Action)>>| {
         let mut crowds = [Crowd::new(true), Crowd::new(false)];
         for (tick, actions) in ticks.iter().enumerate() {
-            let [lazy, plain] = crowds.each_mut().map(|crowd| {
+            let [riders, singles] = crowds.each_mut().map(|crowd| {
                 actions.iter().for_each(|&(actor, action)| crowd.act(actor, action));
                 crowd.pose();
-                crowd.arena.step(&[])
+                crowd.step()
             });
-            prop_assert_eq!(format!("{lazy:?}"), format!("{plain:?}"), "at {} s", tick as f64 * TICK);
-            blows.set(blows.get() + landed(&lazy).len());
+            prop_assert_eq!(format!("{riders:?}"), format!("{singles:?}"), "at {} s", tick as f64 * TICK);
+            blows.set(blows.get() + landed(&riders.1).len());
+            sights.set(sights.get() + riders.0.len());
         }
-        let [lazy, plain] = crowds.each_mut().map(|crowd| crowd.arena.world().save(Systems::ALL).hash());
-        prop_assert_eq!(lazy, plain);
         Ok(())
     };
     TestRunner::new(seeded(300)).run(&ticks, check).unwrap();
     assert!(blows.get() > 1000, "only {} blows landed", blows.get());
+    assert!(sights.get() > 1000, "rays found only {} boxes", sights.get());
 }

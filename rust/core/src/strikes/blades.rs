@@ -4,7 +4,7 @@ use glam::Affine3A;
 
 use super::queue::{Item, Queue, Tie};
 use crate::boxes::{Boxes, Contact, Placed};
-use crate::geometry::{Envelope, Impact, OverlapFilter, Path, Sweeper, TOUCH_DISTANCE, Touch};
+use crate::geometry::{Envelope, Impact, Path, Sweeper, TOUCH_DISTANCE, Touch};
 use crate::ids::BoxId;
 use crate::rules::Referee;
 
@@ -123,13 +123,9 @@ impl Sweeps {
                 queue.push(span.start, Tie { first: boxes.order(id), ..Tie::default() }, Item::Opening(id));
             }
             let (Some(blade), side) = (boxes.placed(id), referee.side_of(id, rules.mask)) else { continue };
-            let corridor = corridor_of(&blade, blade_spare);
-            let envelope = corridor.unwrap_or_else(|| blade.envelope());
+            let envelope = corridor_of(&blade, blade_spare).unwrap_or_else(|| blade.envelope());
             let is_foe = |rig| referee.exemption_of(&side, rig).is_none();
-            match corridor {
-                Some(corridor) => boxes.cache.broad.collect(&corridor.segment_filter(), is_foe, near),
-                None => boxes.cache.broad.collect(&OverlapFilter::new(envelope.aabb()), is_foe, near),
-            }
+            boxes.cache.broad.collect(&envelope.segment_filter(), is_foe, near);
             let is_near = |hurtbox| Some((hurtbox, boxes.placed_near(hurtbox, &envelope)?));
             let mut near = near.drain(..).filter_map(is_near).peekable();
             if near.peek().is_none() {

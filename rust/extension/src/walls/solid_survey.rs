@@ -231,14 +231,16 @@ impl SolidSurvey {
                     continue;
                 }
                 let is_concave = self.read_shape(&server, place, hit.at(&names.shape).to(), instruments);
-                let is_whole = is_full || server.body_get_shape_count(rid) == 1;
-                if is_whole {
+                let is_lone = server.body_get_shape_count(rid) == 1;
+                if is_lone {
+                    self.exclude(place);
+                } else if is_full {
                     self.read_whole(&server, place, instruments);
                 }
                 instruments
                     .motions
                     .iter_mut()
-                    .for_each(|motions| motions.note_near(rid, is_concave && is_whole));
+                    .for_each(|motions| motions.note_near(rid, is_concave && (is_lone || is_full)));
             }
             if self.found.walls.count() > most {
                 return false;
