@@ -237,3 +237,14 @@ func test_shots_stay_in_a_closed_room_of_tiles():
 	same(places.filter(Rect2(-304, -304, 608, 608).has_point).size(), 400)
 	var is_square = func(hit): return absf(hit.normal.x * hit.normal.y) < 0.001
 	same(bounces.filter(is_square).size(), bounces.size(), "no seam turns a shot aside:")
+
+
+func test_a_ray_of_no_length_finds_only_the_wall_that_it_lies_in():
+	var post = block(Vector2.ZERO, Flat.circle(10))
+	await ticks(2)
+	var query = CombatQuery2D.of(self)
+	query.body_mask = 1
+	var hit = query.raycast(Vector2.ONE, Vector2.ONE)
+	same([hit.collider, hit.distance, hit.fraction], [post, 0.0, 0.0])
+	var points = [Vector2.ONE, Vector2(0, -10.5)]
+	same(Array(query.raycast_many(points, points).distances), [0.0, INF])

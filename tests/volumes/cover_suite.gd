@@ -184,3 +184,27 @@ func test_a_batch_of_rays_gives_what_each_ray_would():
 	expect_error("raycast_many: from and to must be finite")
 	from[0].x = NAN
 	same(query.raycast_many(from, to).distances.slice(1), found.distances.slice(1))
+
+
+func test_a_ray_from_inside_a_wall_finds_that_first_whichever_way_it_goes():
+	var block = wall(Vector3.ZERO, Vector3.ONE)
+	var ways = [Vector3.ONE, -Vector3.ONE, Vector3(-1, -0.05, -1), Vector3(-1, 1, -1)]
+	for way in ways:
+		hurtbox({}, fighter(way * 3))
+	await ticks(2)
+	var query = CombatQuery3D.of(self)
+	query.body_mask = 1
+	for way in ways:
+		var hits = query.raycast_all(Vector3.ZERO, way * 5)
+		same(hits.map(func(hit): return hit.collider), [block, null], str(way))
+		same(query.raycast(Vector3.ZERO, way * 5).collider, block, str(way))
+
+
+func test_a_ray_of_no_length_finds_only_the_wall_that_it_lies_in():
+	var block = wall(Vector3.ZERO, Vector3.ONE)
+	await ticks(2)
+	var query = CombatQuery3D.of(self)
+	query.body_mask = 1
+	var hit = query.raycast(Vector3.ZERO, Vector3.ZERO)
+	same([hit.collider, hit.distance, hit.fraction], [block, 0.0, 0.0])
+	same(query.raycast(Vector3.LEFT * 0.508, Vector3.LEFT * 0.508), null)

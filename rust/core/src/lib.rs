@@ -64,3 +64,9 @@ pub fn make_room<K: Eq + Hash, V>(map: &mut FxHashMap<K, V>, mut is_live: impl F
         map.reserve(map.len());
     }
 }
+
+/// A key that sorts as a fraction or a distance does. A zero may have a sign, whose bit would sort it last.
+#[inline]
+pub fn sort_key(amount: f32) -> u32 {
+    amount.abs().to_bits()
+}

@@ -8,6 +8,7 @@ use crate::geometry::{Envelope, Motion, SegmentFilter, Shape, Sweeper, Touch};
 use crate::ids::BoxId;
 use crate::rules::{Blow, Moment, Referee, Side, Source};
 use crate::simulation::Simulation;
+use crate::sort_key;
 
 /// What is sent through the world.
 #[derive(Clone, Copy)]
@@ -41,9 +42,9 @@ pub struct Found {
 }
 
 impl Found {
-    /// Near to far. Neither number is ever negative, so their bits sort as they do.
+    /// Near to far.
     fn rank(&self) -> (u32, u32, u64) {
-        (self.touch.fraction.to_bits(), self.distance.to_bits(), self.order)
+        (sort_key(self.touch.fraction), sort_key(self.distance), self.order)
     }
 }
 

@@ -6,6 +6,7 @@ use crate::boxes::{Boxes, Contact, Hold, State, SwingOwner};
 use crate::combatants::CombatantId;
 use crate::rules::{Blow, Moment, Referee, Source};
 use crate::scene::Event;
+use crate::sort_key;
 use crate::windows::When;
 
 /// Work space for the end of a step.
@@ -86,7 +87,7 @@ impl ContactWork {
             (referee.defences.boxes, |contact| Event::Ended { contact, was_broken_off: false });
         pairs.retain(|pair| pair.has_touched);
         pairs.sort_unstable_by_key(|pair| {
-            (pair.contact.key, pair.last.is_none(), pair.contact.impact.fraction.to_bits(), pair.serial)
+            (pair.contact.key, pair.last.is_none(), sort_key(pair.contact.impact.fraction), pair.serial)
         });
         pairs.dedup_by_key(|pair| pair.contact.key);
         let ends_from = events.len();

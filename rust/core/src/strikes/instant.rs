@@ -15,6 +15,7 @@ use crate::queries::{Probe, for_each_near, moment_of};
 use crate::rules::{Blow, Side, Source};
 use crate::scene::{Event, Game, Hit, Scene, Striker};
 use crate::simulation::Simulation;
+use crate::sort_key;
 use crate::walls::Seeker;
 
 /// Metres short of a hurtbox at which a blast's line of sight ends, so that the floor under it hides nothing.
@@ -168,7 +169,7 @@ impl<S: Scene> InstantBlow<'_, S> {
         );
         let (mut ledger, mut share, mut refused) = (Ledger::default(), Share::default(), Vec::new());
         touches.sort_by_cached_key(|Reach { hurtbox, touch, off_center, .. }| {
-            (touch.fraction.to_bits(), off_center.to_bits(), self.simulation.borrow().boxes.order(*hurtbox))
+            (sort_key(touch.fraction), sort_key(*off_center), self.simulation.borrow().boxes.order(*hurtbox))
         });
         for reach @ &Reach { hurtbox, touch, .. } in &touches {
             let Some(victim) = self.simulation.borrow().boxes.combatant_of(hurtbox) else { continue };

@@ -8,6 +8,7 @@ use glam::Vec3;
 use crate::cone::ConeSwingId;
 use crate::geometry::Impact;
 use crate::ids::BoxId;
+use crate::sort_key;
 
 /// A cone swing's strike, in the attack of this serial number.
 #[derive(Clone, Copy)]
@@ -86,8 +87,7 @@ pub(super) struct Tie {
     pub second: u64,
 }
 
-/// The fraction, the rank, the tie and the item's place. Neither a fraction nor a gap is ever negative, so their
-/// bits sort as they do.
+/// The fraction, the rank, the tie and the item's place.
 type Key = (u32, u8, u64, u32, u64, u32);
 
 #[derive(Default)]
@@ -101,10 +101,10 @@ impl Queue {
     pub fn push(&mut self, fraction: f32, tie: Tie, item: Item) {
         let place = self.items.len() as u32;
         self.keys.push(Reverse((
-            fraction.abs().to_bits(),
+            sort_key(fraction),
             item.rank(),
             tie.first,
-            tie.gap.to_bits(),
+            sort_key(tie.gap),
             tie.second,
             place,
         )));

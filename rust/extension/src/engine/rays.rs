@@ -27,8 +27,9 @@ impl BodyHit {
     /// For a body that a ray on this line has met.
     pub fn touch_along(&self, [from, to]: [Vec3; 2]) -> Touch {
         let (direction, travel) = (to - from).normalize_and_length();
+        let along = (self.point - from).dot(direction);
         Touch {
-            fraction: ((self.point - from).dot(direction) / travel).clamp(0.0, 1.0),
+            fraction: if along > 0.0 { (along / travel).min(1.0) } else { 0.0 },
             point: self.point,
             normal: self.normal,
             direction,

@@ -1,8 +1,8 @@
 //! What a hit says, and the members that `CombatHit` and `CombatHit2D` have in common.
 
 use godot::prelude::*;
-use hitcone_core::Outcome;
 use hitcone_core::geometry::Impact;
+use hitcone_core::{Outcome, sort_key};
 
 use super::{CombatHit, CombatHit2D};
 use crate::boxes::Identity;
@@ -55,7 +55,7 @@ impl HitFacts {
 
     /// Near to far.
     pub fn rank(&self) -> (u32, u32) {
-        (self.impact.fraction.to_bits(), self.distance.to_bits())
+        (sort_key(self.impact.fraction), sort_key(self.distance))
     }
 
     pub fn into_variant(self, space: Space) -> Variant {

@@ -8,6 +8,7 @@ use hitcone_core::Simulation;
 use hitcone_core::geometry::{Impact, PoseError, Touch};
 use hitcone_core::glam::{Affine3A, Vec3};
 use hitcone_core::queries::{Found, Probe, Search};
+use hitcone_core::walls::SURFACE_DEPTH;
 use rustc_hash::FxHashMap;
 
 use super::hit::HitFacts;
@@ -206,10 +207,12 @@ impl Query {
     }
 
     #[inline]
-    fn bodies_on(&self, line: [Vec3; 2], excluded: &[Handle], most: usize) -> Vec<BodyFound> {
+    fn bodies_on(&self, [from, to]: [Vec3; 2], excluded: &[Handle], most: usize) -> Vec<BodyFound> {
         if self.body_mask.get() == 0 {
             return Vec::new();
         }
+        // A ray of no length finds what a short one starts in.
+        let line = [from, if from == to { from + Vec3::X * 4.0 * SURFACE_DEPTH } else { to }];
         let owners: Vec<_> = excluded.iter().collect();
         let along = |body: BodyHit| {
             let touch = body.touch_along(line);
@@ -219,6 +222,7 @@ impl Query {
             .bodies_across(self.walls(), line, |body| !body.belongs_to(&owners), most)
             .into_iter()
             .map(along)
+            .filter(|(.., distance)| from != to || *distance == 0.0)
             .collect()
     }
 
