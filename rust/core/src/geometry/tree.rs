@@ -22,9 +22,9 @@ pub(crate) struct Tree {
     levels: Vec<Vec<Quad>>,
     /// The leaves that have changed since the last refit. It stops growing once they are more than a few.
     changed: Vec<u32>,
-    /// How many leaves are not empty now, and how many were at the last sort.
+    /// How many leaves are not empty, and how many have been filled since the last sort. Those lie anywhere in the order.
     used: usize,
-    used_at_sort: usize,
+    arrivals: usize,
     refits_since_sort: u32,
 }
 
@@ -55,6 +55,7 @@ impl Tree {
             return;
         }
         self.used = self.used + usize::from(before.is_empty()) - usize::from(bounds.is_empty());
+        self.arrivals += usize::from(before.is_empty());
         if self.changed.len() <= FEW_CHANGES && self.changed.last() != Some(&(leaf as u32)) {
             self.changed.push(leaf as u32);
         }
@@ -84,10 +85,10 @@ impl Tree {
         if self.changed.is_empty() {
             return;
         }
-        let has_grown = self.used > self.used_at_sort + self.used_at_sort / 8;
+        let must_sort = self.arrivals > self.used / 8;
         let few = FEW_CHANGES.min(self.leaves.len() / 8);
-        if has_grown || self.changed.len() > few || self.order.len() < self.leaves.len() {
-            self.refit_all(has_grown);
+        if must_sort || self.changed.len() > few || self.order.len() < self.leaves.len() {
+            self.refit_all(must_sort);
         } else {
             while let Some(leaf) = self.changed.pop() {
                 self.refit_above(leaf as usize);
@@ -115,7 +116,7 @@ impl Tree {
             for (place, leaf) in self.order.iter().enumerate() {
                 self.places[*leaf as usize] = place as u32;
             }
-            self.used_at_sort = self.used;
+            self.arrivals = 0;
             self.refits_since_sort = 0;
         }
         let depth = self.order.len().next_power_of_two().ilog2().div_ceil(2).max(1);
@@ -170,4 +171,20 @@ fn sort(order: &mut [u32], leaves: &[Aabb]) {
     let (near, far) = order.split_at_mut(half);
     sort(near, leaves);
     sort(far, leaves);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_small_crowd_that_follows_a_large_one_is_sorted_anew() {
+        let ball_at = |x: usize| Aabb::around([Vec3A::X * x as f32; 2], 0.4);
+        let mut tree = Tree::of((0..1000).map(ball_at));
+        (0..1000).for_each(|leaf| tree.set(leaf, Aabb::EMPTY));
+        (0..200).for_each(|leaf| tree.set(leaf, ball_at(leaf * 37 % 200)));
+        tree.refit();
+        let used = tree.levels[0].iter().map(Quad::bounds).filter(|bounds| !bounds.is_empty());
+        assert_eq!(used.filter(|bounds| bounds.high.x - bounds.low.x < 4.0).count(), 50);
+    }
 }
