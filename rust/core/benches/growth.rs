@@ -19,6 +19,12 @@ fn fighters(count: u32) -> Work {
     Box::new(move || crowd.step())
 }
 
+/// The work is exactly in proportion, so any growth beyond ten is the processor's caches.
+fn squads(count: u32) -> Work {
+    let mut worlds: Vec<_> = (0..count / 100).map(|_| crowd::Crowd::new(100, true)).collect();
+    Box::new(move || worlds.iter_mut().for_each(crowd::Crowd::step))
+}
+
 /// Ten targets to each.
 fn targeters(count: u32) -> Work {
     let (side, mut field) = ((count * 10).isqrt(), TargetField::default());
@@ -74,6 +80,7 @@ fn main() {
     println!("| Core alone | Time of a step | Growth | Memory | Growth |\n|---|---|---|---|---|");
     compare("fighters", 100, 100, fighters);
     compare("fighters", 1000, 16, fighters);
+    compare("fighters, with a world for each 100", 100, 100, squads);
     compare("targeters", 100, 100, targeters);
     compare("marks", 100, 2000, marks);
 }

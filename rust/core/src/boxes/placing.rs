@@ -210,6 +210,8 @@ impl Boxes {
             self.cache.live.push(id);
         }
         self.cache.drawn.clear();
+        // In the order of their memory, which spares a large crowd most of its cache misses.
+        self.cache.live.sort_unstable();
         for place in 0..self.cache.live.len() {
             let id = self.cache.live[place];
             if self.settings.hitboxes[&id].attachment == Attachment::Loose {

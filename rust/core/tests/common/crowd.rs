@@ -1,4 +1,6 @@
 //! Fighters 1.6 m apart, each with hurt capsules and a blade that turns 0.2 radians a step.
+//!
+//! They stand in squads of 100 that fight alike and apart, so ten times the fighters is ten times the blows.
 
 use std::array::from_fn;
 
@@ -54,17 +56,19 @@ impl Crowd {
 
 impl Scene for Dance {
     fn read_poses(&self, poses: &mut Poses) {
-        let side = (self.boxes.len() / BOXES_EACH).isqrt();
+        let side = (self.boxes.len() / BOXES_EACH).div_ceil(100).isqrt();
         let blade = Affine3A::from_rotation_translation(
             Quat::from_rotation_arc(Vec3::Y, Vec3::Z),
             vec3(0.0, 1.3, 1.1),
         );
         for (fighter, boxes) in self.boxes.chunks(BOXES_EACH).enumerate() {
+            let (squad, place) = (fighter / 100, fighter % 100);
             // A whole number of steps to the turn, so that a test can wait for the fight to repeat.
-            let turn = Quat::from_rotation_y(
-                ((self.steps + fighter * 12) % 31) as f32 * std::f32::consts::TAU / 31.0,
-            );
-            let home = vec3((fighter % side) as f32, 0.0, (fighter / side) as f32) * 1.6;
+            let turn =
+                Quat::from_rotation_y(((self.steps + place * 12) % 31) as f32 * std::f32::consts::TAU / 31.0);
+            let home =
+                vec3((squad % side * 12 + place % 10) as f32, 0.0, (squad / side * 12 + place / 10) as f32)
+                    * 1.6;
             let body = Affine3A::from_rotation_translation(turn, home);
             poses.set_box(boxes[0], &(body * blade)).unwrap();
             let bones: [_; BOXES_EACH - 1] = from_fn(|part| {

@@ -129,7 +129,7 @@ fn add_checks<'a>(plan: &mut Plan<'a>, games: &'a Games, zip: &'a Path) -> Resul
 
 /// Among these is the long fight that is pinned to one hash. The web's run in Node, on Chromium's own V8.
 fn core_tests(tally: &Tally, label: &str, machine: &Machine) -> Result<()> {
-    let arguments = ["--package", "hitcone-core", "--profile", "ship", "--tests", "--no-fail-fast"];
+    let arguments = ["--package", "hitcone-core", "--profile", "ship-tests", "--tests", "--no-fail-fast"];
     let mut cargo = machine.platform.cargo()?.args(&arguments);
     if machine.platform == Platform::Web {
         let flags = ["-Clink-args=-sALLOW_MEMORY_GROWTH -sSTACK_SIZE=8MB -O1"];
