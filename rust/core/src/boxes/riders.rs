@@ -10,7 +10,7 @@ use super::cache::{Stride, Way};
 use super::skeleton::{Posture, Recruit, Rider, Skeleton};
 use super::state::{Placement, Start, State};
 use super::store::Boxes;
-use crate::ids::BoxId;
+use crate::ids::{BoxId, CarrierId};
 use crate::step::Step;
 
 #[derive(Clone, Default)]
@@ -18,6 +18,8 @@ struct Keeper {
     skeleton: Skeleton,
     /// Those whose poses it has. It is empty while they have their own.
     riders: Vec<BoxId>,
+    /// The one that all its riders have.
+    carrier: Option<CarrierId>,
     was_read: bool,
 }
 
@@ -64,10 +66,9 @@ impl Boxes {
         keeper.was_read = true;
         let is_kept = !keeper.riders.is_empty();
         if !is_kept {
-            keeper.skeleton.carrier =
-                riders.first().and_then(|first| state.placements.get(first.id)?.status.carrier);
+            keeper.carrier = riders.first().and_then(|first| state.placements.get(first.id)?.status.carrier);
         }
-        let carrier = keeper.skeleton.carrier;
+        let carrier = keeper.carrier;
         let recruit = |index: usize| {
             let Rider { id, offset } = riders[index];
             let &Placement { status, pose, is_mirrored, start: Start::After(velocity), .. } =

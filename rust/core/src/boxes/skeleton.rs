@@ -9,7 +9,7 @@ use wide::f32x4;
 
 use super::broad::{BroadPhase, Slot};
 use crate::geometry::{Carriage, FourPoints, FourPoses, LANES, Quad, Shape, TOUCH_DISTANCE};
-use crate::ids::{BoxId, CarrierId};
+use crate::ids::BoxId;
 use crate::step::{Step, per_second};
 
 /// A hurtbox, and its pose on its bone.
@@ -109,8 +109,6 @@ impl Block {
 #[derive(Clone, Default)]
 pub(super) struct Skeleton {
     blocks: Vec<Block>,
-    /// The one that all its riders have.
-    pub carrier: Option<CarrierId>,
 }
 
 impl Skeleton {
