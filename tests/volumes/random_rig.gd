@@ -98,8 +98,7 @@ func _notification(what):
 func _make_tree(kind):
 	mixer = AnimationTree.new()
 	_graph = Graph.new(self, _dice)
-	# A browser's stack holds only a few nested script calls of a debug template.
-	var root = _graph.branch(kind, "parameters/", 1 if OS.has_feature("web") else 3)
+	var root = _graph.branch(kind, "parameters/", 3)
 	_dice.choose(mixer, "tree_root", [root])
 	var replant = func():
 		_dice.choose(mixer, "tree_root", [null])

@@ -24,6 +24,8 @@ CHROMIUM_FLAGS = [
     "--disable-component-update",
     "--disable-quic",
     "--disable-sync",
+    # In an unoptimised template, 15 calls of GDScript within each other fill the usual stack of 1 MB.
+    "--js-flags=--stack-size=7000",
 ]
 # A browser gives 60 frames a second, and with --fixed-fps a game should run as fast as it can.
 UNCAPPED_FRAMES = """

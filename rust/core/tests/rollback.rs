@@ -32,7 +32,7 @@ fn ticks() -> impl Strategy<Value = Vec<Tick>> {
 #[test]
 fn a_fight_that_is_rolled_back_gives_the_events_and_hashes_of_plain_play() {
     let counts = RefCell::new(HashMap::<&str, usize>::new());
-    let outcome = proptest::test_runner::TestRunner::new(common::seeded(80)).run(&ticks(), |ticks| {
+    let outcome = proptest::test_runner::TestRunner::new(common::seeded(160)).run(&ticks(), |ticks| {
         let mut plain = Fight::new(FIGHTERS, 0);
         let expected: Vec<_> = ticks.iter().map(|(actions, ..)| plain.tick(actions)).collect();
         for (kind, count) in plain.counts {
