@@ -13,13 +13,15 @@ use crate::tools;
 
 /// A test announces each error that it provokes with this, and a part of the error's text.
 const EXPECT: &str = "EXPECT ";
-/// What a virtual screen, or running as root, makes Godot say about the machine, and where it says it.
-const ABOUT_THE_MACHINE: [&str; 5] = [
+/// What a virtual screen, few cores, or running as root, make Godot say about the machine, and where it says it.
+const ABOUT_THE_MACHINE: [&str; 6] = [
     "Could not set V-Sync mode",
     "as `root`/superuser",
     "XOpenIM failed",
     "drivers/vulkan/",
     "Failed to load cached shader",
+    // With --fixed-fps, ticks can outrun the threads that clear Jolt's jobs away. It then waits for them.
+    "Jolt Physics job system exceeded the maximum number of jobs",
 ];
 
 /// Godot without threads leaks its own worker pool's tasks, and says so as it quits.
