@@ -98,9 +98,10 @@ impl Godot {
         words.extend(self.program);
         words.extend(self.arguments);
         let (mut command, own_data) = (duct::cmd(&words[0], &words[1..]), tempfile::tempdir()?);
-        // Two games that draw at once would otherwise read each other's half-written shader caches.
+        // Two games that draw at once would otherwise read each other's half-written shader caches. Programs
+        // that share a Wine also share the display of the first of them, which may have none.
         if self.needs_screen {
-            command = command.env("XDG_DATA_HOME", own_data.path());
+            command = command.env("XDG_DATA_HOME", own_data.path()).env("HITCONE_WINE_HOME", own_data.path());
         }
         let command =
             self.environment.iter().fold(command, |command, (name, value)| command.env(name, value));
