@@ -36,12 +36,21 @@ pub struct Godot {
     environment: Vec<(&'static str, OsString)>,
     needs_screen: bool,
     echo: bool,
+    /// A run that takes longer is taken to hang, and is ended.
+    patience: Duration,
 }
 
 impl Godot {
     /// An exported game, after the words of whatever runs it.
     pub fn command(program: Vec<OsString>) -> Self {
-        Self { program, arguments: Vec::new(), environment: Vec::new(), needs_screen: false, echo: false }
+        Self {
+            program,
+            arguments: Vec::new(),
+            environment: Vec::new(),
+            needs_screen: false,
+            echo: false,
+            patience: PATIENCE,
+        }
     }
 
     pub fn headless(project: &Path) -> Self {
@@ -77,6 +86,11 @@ impl Godot {
         self.env("XDG_CONFIG_HOME", folder).env("APPDATA", folder)
     }
 
+    /// For an emulated processor, on which a suite takes up to thirty times as long.
+    pub fn emulated(self) -> Self {
+        Self { patience: 3 * PATIENCE, ..self }
+    }
+
     /// Shows the output as it comes.
     pub fn echoing(self) -> Self {
         Self { echo: true, ..self }
@@ -90,7 +104,11 @@ impl Godot {
         };
         // Ending the virtual screen's wrapper would leave a hung Godot running.
         if !words.is_empty() {
-            words.extend(["timeout".into(), "--foreground".into(), PATIENCE.as_secs().to_string().into()]);
+            words.extend([
+                "timeout".into(),
+                "--foreground".into(),
+                self.patience.as_secs().to_string().into(),
+            ]);
         }
         if self.program.is_empty() {
             words.push(tools::godot()?.into());
@@ -111,7 +129,7 @@ impl Godot {
             let (done, wait) = mpsc::channel::<()>();
             let watched = &process;
             scope.spawn(move || {
-                if wait.recv_timeout(PATIENCE) == Err(mpsc::RecvTimeoutError::Timeout) {
+                if wait.recv_timeout(self.patience) == Err(mpsc::RecvTimeoutError::Timeout) {
                     _ = watched.kill();
                 }
             });

@@ -90,6 +90,7 @@ impl Machine {
             false if self.platform == Platform::WebThreads => {
                 godot.args(["--headless", "--audio-driver", "AudioWorklet"])
             }
+            false if self.platform == Platform::LinuxArm64 => godot.args(["--headless"]).emulated(),
             false => godot.args(["--headless"]),
             true if self.is_web() => godot,
             true => godot.with_window(),
