@@ -27,6 +27,9 @@ const ABOUT_THE_MACHINE: [&str; 6] = [
 /// Godot without threads leaks its own worker pool's tasks, and says so as it quits.
 const ENGINE_LEAK: &str = "at exit in PagedAllocator: N16WorkerThreadPool";
 
+/// A suite whose script does not compile never quits.
+const BROKEN_SUITE: &str = "_suite.gd\" with error";
+
 const PATIENCE: Duration = Duration::from_secs(1200);
 
 pub struct Godot {
@@ -137,6 +140,9 @@ impl Godot {
                 let line = String::from_utf8_lossy(&line).trim_end().to_owned();
                 if self.echo {
                     println!("{line}");
+                }
+                if line.contains(BROKEN_SUITE) {
+                    _ = process.kill();
                 }
                 log.lines.push(line);
             }
