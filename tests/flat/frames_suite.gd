@@ -1,5 +1,6 @@
 extends FlatSuite
 ## Runs: 10 24 144
+## Needs: physics_2d
 ## Windows in the frames of a sprite, at any frame rate.
 
 const SWINGS = 200
